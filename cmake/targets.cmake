@@ -9,6 +9,10 @@ function(hdcsim_compile_options target)
     # clang warns about the inside of stable_sort in libstdc++ 12.
     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${HDCSIM_WERROR}>:-Werror>)
+  if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+    # Keeps fmt::format in <fmt/core.h>, which in older versions is much the quicker to compile.
+    target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
+  endif()
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -2,15 +2,20 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
 
 namespace hdcsim {
 
 std::string_view version();
 
+// These throw InputError if the shipped files cannot be found.
 std::filesystem::path presets_folder();
 std::filesystem::path workloads_folder();
 std::filesystem::path library_folder();
 std::filesystem::path validation_folder();
+
+/// Nothing, if the manual was left out of the installation.
+std::optional<std::filesystem::path> manual_folder();
 
 }  // namespace hdcsim

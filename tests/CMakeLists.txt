@@ -33,6 +33,8 @@ list(GET all -1 heavy)
 file(CONFIGURE OUTPUT full_tests.cmake @ONLY CONTENT [[
 if(DEFINED ENV{HDCSIM_FULL_TESTS})
   include("@heavy@")
+  add_test(fetch_content "@CMAKE_CURRENT_SOURCE_DIR@/package/fetch_content_test.sh")
+  set_tests_properties(fetch_content PROPERTIES SKIP_RETURN_CODE @skip_status@ TIMEOUT 7200 LABELS full)
 endif()
 ]])
 set_directory_properties(PROPERTIES
@@ -40,8 +42,25 @@ set_directory_properties(PROPERTIES
 
 add_test(NAME include_rules COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lint/includes_test.sh)
 
+if(HDCSIM_INSTALL)
+  add_test(NAME install
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install_test.sh ${PROJECT_BINARY_DIR})
+  # What links the library needs its compiler, sanitizers and fmt.
+  set_tests_properties(install PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS};fmt_DIR=${fmt_DIR}")
+endif()
+
+# The install test builds the examples as a user would. These only tell the lint their flags.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.cpp)
+add_library(hdcsim_examples OBJECT EXCLUDE_FROM_ALL ${examples})
+hdcsim_compile_options(hdcsim_examples)
+target_link_libraries(hdcsim_examples PRIVATE hdcsim::hdcsim)
+
 # Several tests again, without the host's AVX2 and POPCNT.
 add_test(NAME portable_semantics COMMAND hdcsim_tests "[hypervector],the HDC workloads match*")
 set_tests_properties(portable_semantics PROPERTIES ENVIRONMENT HDCSIM_PORTABLE=1)
 
 add_subdirectory(bench)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
+  add_subdirectory(fuzz)
+endif()

@@ -7,6 +7,7 @@
 
 #include "isa/io/error.hpp"
 #include "sim/cli/command.hpp"
+#include "sim/cli/completion.hpp"
 #include "sim/installation.hpp"
 
 // The generated list needs Command.
@@ -21,10 +22,12 @@ std::string general_help() {
       "[OPTION]...\n\n";
   for (const auto& [name, make] : command_list())
     text += fmt::format("  {:<10}{}\n", name, make().summary);
-  return text +
-         "\nStart with `hdcsim list`, then `hdcsim run classify`. `hdcsim COMMAND --help` says "
-         "more.\n"
-         "Exit status: 0 done, 1 wrong result, 2 bad input, 3 the simulated program failed.\n";
+  text +=
+      "\nStart with `hdcsim list`, then `hdcsim run classify`. `hdcsim COMMAND --help` says "
+      "more.\n"
+      "Exit status: 0 done, 1 wrong result, 2 bad input, 3 the simulated program failed.\n";
+  if (const auto manual = manual_folder()) text += "The manual is in " + manual->string() + "\n";
+  return text;
 }
 
 std::string command_help(std::string_view name, const Command& command) {
@@ -52,6 +55,10 @@ Status dispatch(std::vector<std::string> arguments, Invocation invocation) {
   }
   if (arguments[0] == "--version") {
     invocation.out << "hdcsim " << version() << "\n";
+    return Status::done;
+  }
+  if (arguments[0] == "--complete") {
+    invocation.out << completions(command_list(), {arguments.begin() + 1, arguments.end()});
     return Status::done;
   }
   std::vector<std::string> names;

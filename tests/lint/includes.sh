@@ -7,7 +7,14 @@ cd "${1:-$(dirname "$0")/../..}"
 may_include() {
   case $2 in
     ../* | ./* | */../*) return 1 ;;
-    systemc* | sysc/* | tlm | tlm.h | tlm_*) [[ $1 =~ ^(models|sim|tests)/ ]]; return ;;
+    systemc* | sysc/* | tlm | tlm.h | tlm_*)
+      [[ $1 =~ ^(models|sim|tests|examples)/ || $1 == include/hdcsim/accelerator.hpp ]]
+      return
+      ;;
+    hdcsim/reference.h | include/hdcsim/reference.h) [[ ! $1 =~ ^(isa|models|traces)/ ]]; return ;;
+    hdcsim/* | include/*) [[ $1 =~ ^(sim/embedding|include|tests|examples)/ ]]; return ;;
+    # Users need not have our libraries' headers.
+    fmt/* | nlohmann/* | boost/* | toml++/*) [[ ! $1 =~ ^(include|examples)/ ]]; return ;;
     isa/* | models/* | sim/* | tests/* | traces/* | workloads/*) ;;
     *) return 0 ;;
   esac
@@ -20,11 +27,13 @@ may_include() {
     workloads/reference/*) [[ $2 == workloads/reference/* ]] ;;
     workloads/*) [[ $2 =~ ^(workloads|isa)/ ]] ;;
     sim/*) [[ $2 != tests/* ]] ;;
+    # These are installed, and the inner headers are not.
+    include/* | examples/*) return 1 ;;
   esac
 }
 
 status=0
-for folder in isa models sim tests traces workloads; do
+for folder in examples include isa models sim tests traces workloads; do
   [[ -d $folder ]] || continue
   while IFS=: read -r file line text; do
     header=${text#*[\"<]}

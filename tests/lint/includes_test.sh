@@ -38,5 +38,16 @@ refused workloads/reference/a.cpp "workloads/data/b.hpp"
 allowed sim/a.cpp "models/b.hpp"
 refused sim/a.cpp "tests/support/b.hpp"
 allowed tests/a.cpp "sim/b.hpp"
+allowed include/hdcsim/accelerator.hpp <tlm>
+allowed include/hdcsim/accelerator.hpp <hdcsim/hdcsim.hpp>
+refused include/hdcsim/hdcsim.hpp <systemc>
+refused include/hdcsim/hdcsim.hpp <fmt/core.h>
+refused include/hdcsim/hdcsim.hpp "sim/run.hpp"
+allowed examples/a/a.cpp <hdcsim/hdcsim.hpp>
+refused examples/a/a.cpp "sim/run.hpp"
+allowed sim/embedding/a.cpp <hdcsim/hdcsim.hpp>
+refused sim/a.cpp <hdcsim/hdcsim.hpp>
+allowed workloads/a.cpp <hdcsim/reference.h>
+refused models/a.cpp <hdcsim/reference.h>
 CASES
 echo "$count cases passed"

@@ -1,0 +1,148 @@
+// What hdcsim.hpp declares.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "isa/io/file.hpp"
+#include "sim/embedding/loading.hpp"
+#include "sim/energy.hpp"
+#include "sim/replay.hpp"
+#include "sim/reports/reports.hpp"
+
+namespace hdcsim {
+namespace {
+
+std::vector<std::string> assignments(const std::map<std::string, std::string>& values) {
+  std::vector<std::string> texts;
+  texts.reserve(values.size());
+  for (const auto& [key, value] : values) texts.push_back(fmt::format("{}={}", key, value));
+  return texts;
+}
+
+Mode mode_of(const Setup& setup) {
+  if (setup.mode == Setup::Mode::timed) return Mode::timed;
+  return setup.mode == Setup::Mode::functional ? Mode::functional : Mode::timing;
+}
+
+BufferData copy_of(const std::string& name, const Array& array) {
+  return {name,
+          std::string(name_of(array.type())),
+          array.shape(),
+          {array.bytes().begin(), array.bytes().end()}};
+}
+
+void give_input(Job& job, const std::string& name, const std::vector<std::byte>& bytes) {
+  const Array& array = job.array(name);
+  if (bytes.size() != array.bytes().size()) {
+    job.refuse(fmt::format("buffer '{}' is {} of {}, or {} bytes, but its input has {}", name,
+                           to_string(array.shape()), name_of(array.type()), array.bytes().size(),
+                           bytes.size()));
+  }
+  JobBuffer& buffer = *std::ranges::find(job.buffers, name, &JobBuffer::name);
+  std::ranges::copy(bytes, buffer.array.bytes().begin());
+  hash_again(job, buffer);
+}
+
+Study study_of(const Setup& setup, const std::function<RunResult(const RunOptions&)>& simulate) {
+  RunOptions options{.mode = mode_of(setup), .max_cycles = setup.max_cycles};
+  if (!setup.trace.empty()) options.trace = setup.trace;
+  return study({}, options, {technology(setup.technology)}, simulate);
+}
+
+}  // namespace
+
+Architecture architecture_of(const Setup& setup) {
+  return load_architecture(setup.architecture, assignments(setup.settings));
+}
+
+Job job_of(const std::string& workload, const Setup& setup) {
+  if (setup.mode == Setup::Mode::timing && !(setup.inputs.empty() && setup.trace.empty()))
+    throw InputError("inputs and traces need the values that timing mode skips");
+  Job job = load_job(workload, assignments(setup.parameters), mode_of(setup));
+  for (const auto& [name, bytes] : setup.inputs) give_input(job, name, bytes);
+  return job;
+}
+
+void hash_again(Job& job, const JobBuffer& buffer) {
+  const std::span<const std::byte> bytes = buffer.array.bytes();
+  job.hashes["buffer:" + buffer.name] =
+      content_hash({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+std::vector<BufferData> buffers_of(const Job& job) {
+  std::vector<BufferData> copies;
+  copies.reserve(job.buffers.size());
+  for (const JobBuffer& buffer : job.buffers) copies.push_back(copy_of(buffer.name, buffer.array));
+  return copies;
+}
+
+Result run(const std::string& workload, const Setup& setup) {
+  return with_public_errors([&] {
+    const Architecture architecture = architecture_of(setup);
+    const auto parts = std::make_shared<Result::Parts>();
+    Job& job = parts->job.emplace(job_of(workload, setup));
+    parts->study =
+        study_of(setup, [&](const RunOptions& options) { return run(job, architecture, options); });
+    if (setup.mode == Setup::Mode::timing) parts->job.reset();
+    return Result(parts);
+  });
+}
+
+Result replay(const std::string& trace, const Setup& setup) {
+  return with_public_errors([&] {
+    if (!setup.parameters.empty() || !setup.inputs.empty() || !setup.trace.empty() ||
+        setup.mode != Setup::Mode::timed) {
+      throw InputError("a replay takes no parameters, inputs, mode or trace to record");
+    }
+    const auto parts = std::make_shared<Result::Parts>();
+    parts->study = study_of(setup, [&](const RunOptions& options) {
+      return replay(std::filesystem::path(trace), architecture_of(setup), options);
+    });
+    return Result(parts);
+  });
+}
+
+std::vector<BufferData> initial_buffers(const std::string& workload, const Setup& setup) {
+  return with_public_errors([&] {
+    if (setup.mode == Setup::Mode::timing) throw InputError("timing mode keeps no values");
+    return buffers_of(job_of(workload, setup));
+  });
+}
+
+std::uint64_t Result::cycles() const { return parts_->study.result.total.cycles; }
+std::uint64_t Result::instructions() const { return parts_->study.result.total.instructions; }
+std::uint64_t Result::cores() const { return parts_->study.result.architecture.cores(); }
+double Result::seconds() const { return parts_->study.result.seconds(cycles()); }
+std::optional<bool> Result::passed() const { return parts_->study.result.check.passed(); }
+std::string Result::json() const { return json_report(parts_->study); }
+
+std::map<std::string, std::uint64_t> Result::breakdown() const {
+  std::map<std::string, std::uint64_t> causes;
+  for (std::size_t i = 0; i < kCauses.size(); ++i)
+    causes.emplace(kCauses[i].name, parts_->study.result.total.breakdown[i]);
+  return causes;
+}
+
+std::map<std::string, std::uint64_t> Result::counters() const {
+  const auto& counters = parts_->study.result.total.counters;
+  return {counters.begin(), counters.end()};
+}
+
+std::map<std::string, Result::Metric> Result::metrics() const {
+  const Metrics& metrics = parts_->study.result.metrics;
+  return {metrics.begin(), metrics.end()};
+}
+
+std::vector<std::string> Result::mismatches() const {
+  std::vector<std::string> sentences;
+  std::ranges::transform(parts_->study.result.check.mismatches, std::back_inserter(sentences),
+                         [](const Mismatch& mismatch) { return describe(mismatch); });
+  return sentences;
+}
+
+BufferData Result::buffer(const std::string& name) const {
+  if (!parts_->job) throw Error(Error::Kind::bad_input, "this result holds no buffers");
+  return with_public_errors([&] { return copy_of(name, parts_->job->array(name)); });
+}
+
+}  // namespace hdcsim
