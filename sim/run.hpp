@@ -37,6 +37,10 @@ struct RunOptions {
   std::function<void(const Progress&)> progress;
   std::optional<std::filesystem::path> trace;         ///< records the run there
   std::function<void(const Machine&)> machine_built;  ///< called before the first launch
+  bool run_ahead =
+      true;  ///< false: the cores' instructions are carried out in the order of their cycles
+  /// If given, it is called in place of `Machine::run`, so that a debugger can come in between.
+  std::function<Statistics(Machine&, LaunchSource&)> run_launch;
 };
 
 struct LaunchResult {
@@ -83,6 +87,7 @@ Architecture load_architecture(const std::string& name_or_path,
                                const std::vector<std::string>& settings = {});
 
 /// Leaves the outputs in the job's buffers. Throws InputError or ProgramFault.
+/// After a mismatch it loads and runs the workload again, to find who wrote the element.
 RunResult run(Job& job, const Architecture& architecture, const RunOptions& options = {});
 
 /// The CPU time of this process so far.

@@ -2,4 +2,11 @@ add_subdirectory(reference)
 
 hdcsim_library(hdcsim_workloads EXCLUDE "^reference/")
 hdcsim_list_files(host hosts "std::unique_ptr<Host>")
-target_link_libraries(hdcsim_workloads PUBLIC hdcsim_isa PRIVATE hdcsim_reference nlohmann_json::nlohmann_json)
+target_link_libraries(hdcsim_workloads PUBLIC hdcsim_isa
+  PRIVATE hdcsim_reference nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+# `hdcsim new` writes a copy of the C header, which is built in so that it always fits the program.
+set(header ${PROJECT_SOURCE_DIR}/include/hdcsim/reference.h)
+file(READ ${header} reference_header)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+configure_file(reference_header.hpp.in ${PROJECT_BINARY_DIR}/generated/reference_header.hpp @ONLY)

@@ -59,6 +59,14 @@ std::optional<Mismatch> compare(const JobBuffer& buffer) {
   return first;
 }
 
+/// The buffers that a reference kernel has values for, as the end of a message.
+std::string offered(const Expectations& expectations) {
+  std::string text;
+  for (const auto& [name, expected] : expectations)
+    text += fmt::format("{} '{}'", text.empty() ? "; the kernel fills" : ",", name);
+  return text;
+}
+
 }  // namespace
 
 void set_expectations(Job& job) {
@@ -67,11 +75,10 @@ void set_expectations(Job& job) {
     if (buffer.comparison.kind == Kind::none || buffer.expected) continue;
     const auto found = native.find(buffer.name);
     if (found == native.end()) {
-      throw InputError(
-          buffer.declared_at,
-          fmt::format(
-              "buffer '{}' has a check, but neither 'expect' nor a host says what it should hold",
-              buffer.name));
+      throw InputError(buffer.declared_at,
+                       fmt::format("buffer '{}' has a check, but neither 'expect' nor a reference "
+                                   "kernel says what it should hold{}",
+                                   buffer.name, offered(native)));
     }
     Array& values = found->second.values;
     if (values.type() != buffer.array.type() || values.size() != buffer.array.size()) {

@@ -9,12 +9,22 @@
 
 namespace hdcsim {
 
+/// The instruction that last wrote an element, and who ran it.
+struct Writer {
+  std::string launch;
+  std::uint64_t group = 0;
+  std::uint32_t thread = 0;
+  std::vector<Origin> source;  ///< its line, then the uses of macros that led there
+};
+
 struct Mismatch {
   std::string buffer;
   std::size_t index = 0;  ///< of the first element that differs, row-major
   std::string expected;
   std::string actual;
-  std::size_t count = 0;  ///< of those that differ
+  std::size_t count = 0;        ///< of those that differ
+  std::optional<bool> written;  ///< whether the program wrote that element, if that is known
+  std::optional<Writer> writer;
 };
 
 struct CheckResult {

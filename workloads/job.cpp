@@ -9,11 +9,19 @@
 namespace hdcsim {
 namespace {
 
+/// Each host has the name of a shipped workload, which is the example of what it needs.
+[[noreturn]] void refuse_for_host(const Job& job, const std::string& need) {
+  const Node* host = job.workload.document.root.find("host");
+  if (host == nullptr) job.refuse("the host needs " + need);
+  host->refuse(fmt::format("the host needs {}; `hdcsim show {}` lists what it works with", need,
+                           host->text()));
+}
+
 template <class T>
 const T& constant_of(const Job& job, std::string_view name, std::string_view kind) {
   const auto found = job.constants.find(name);
   if (found == job.constants.end() || !std::holds_alternative<T>(found->second)) {
-    job.refuse(fmt::format("the host needs a parameter or constant '{}' that is {}", name, kind));
+    refuse_for_host(job, fmt::format("a parameter or constant '{}' that is {}", name, kind));
   }
   return std::get<T>(found->second);
 }
@@ -59,10 +67,10 @@ const Array& Job::array(std::string_view name) const {
 }
 
 const Array& Job::array(std::string_view name, Type type) const {
-  const Array& found = array(name);
-  if (found.type() != type)
-    refuse(fmt::format("the host needs buffer '{}' to be of {}", name, name_of(type)));
-  return found;
+  const JobBuffer* found = find(name);
+  if (found == nullptr || found->array.type() != type)
+    refuse_for_host(*this, fmt::format("a buffer '{}' of {}", name, name_of(type)));
+  return found->array;
 }
 
 std::vector<Buffer> Job::memory() {

@@ -9,6 +9,7 @@
 #include "workloads/fields.hpp"
 #include "workloads/hollow_buffers.hpp"
 #include "workloads/job.hpp"
+#include "workloads/reference_library.hpp"
 
 // The generated list needs Host.
 #include "host_list.hpp"
@@ -101,10 +102,10 @@ Job Job::prepare(const Workload& workload, const std::filesystem::path& library,
   const Node& root = job.workload.document.root;
   for (const Parameter& parameter : workload.parameters)
     job.constants[parameter.key] = parameter.value;
-  if (const Node* host = root.find("host")) {
-    job.host = make_host(*host);
-    job.host->prepare(job);
-  }
+  if (const Node* host = root.find("host")) job.host = make_host(*host);
+  if (const Node* reference = root.find("reference"))
+    job.host = std::make_unique<ReferenceLibrary>(*reference, std::move(job.host));
+  if (job.host != nullptr) job.host->prepare(job);
   const Node* buffers = root.find("buffers");
   if (buffers != nullptr) read_buffer_files(*buffers, job);
   if (const Node* constants = root.find("constants")) {

@@ -89,8 +89,8 @@ Workload Workload::load(const std::string& name_or_path, const fs::path& shipped
   const fs::path path = locate(name_or_path, shipped);
   Workload workload{.folder = path.parent_path(), .document = read_document(path, kWorkloadFormat)};
   const Node& root = workload.document.root;
-  root.allow_only({"format", "description", "program", "host", "max_cycles", "parameters",
-                   "constants", "buffers", "launches", "metrics"});
+  root.allow_only({"format", "description", "program", "host", "reference", "max_cycles",
+                   "parameters", "constants", "buffers", "launches", "metrics"});
   workload.name = (path.filename() == kFileName
                        ? fs::weakly_canonical(fs::absolute(path)).parent_path().filename()
                        : path.stem())

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "isa/instruction_table.hpp"
+#include "isa/io/constant_text.hpp"
 #include "models/architecture/declarations.hpp"
 #include "sim/cli/common_options.hpp"
 #include "sim/installation.hpp"
@@ -11,6 +12,46 @@
 
 namespace hdcsim {
 namespace {
+
+std::string buffer_line(const Node& buffer) {
+  std::string line = fmt::format("  {:<16}", buffer.key);
+  for (const Node& field : buffer.table()) {
+    if (field.key != "type" && field.key != "shape" && field.key != "check") continue;
+    line += fmt::format(" {} =", field.key);
+    for (const Node& item : field.kind == Node::Kind::list ? field.children : std::vector{field})
+      line += fmt::format(" {},", constant_text(item.constant()));
+  }
+  return line.substr(0, line.find_last_not_of(", ") + 1) + "\n";
+}
+
+/// What a host adds to a workload. Only a shipped one is loaded for this, as its inputs are small.
+std::string host_text(const Workload& workload) {
+  const Node& root = workload.document.root;
+  const Node* host = root.find("host");
+  if (host == nullptr) return "";
+  if (workload.folder != workloads_folder() / host->text())
+    return fmt::format("\n`hdcsim show {}` lists what its host works with.\n", host->text());
+  const auto declared = [&](std::string_view table, std::string_view name) {
+    return root.find(table) != nullptr && root.at(table).find(name) != nullptr;
+  };
+  const Job job = Job::prepare(workload, library_folder());
+  std::string added;
+  for (const JobBuffer& buffer : job.buffers) {
+    if (declared("buffers", buffer.name)) continue;
+    added += fmt::format("  {:<16} buffer of {}, {} by default\n", buffer.name,
+                         name_of(buffer.array.type()), to_string(buffer.array.shape()));
+  }
+  for (const auto& [name, value] : job.constants) {
+    if (name == "seed" || name.find('.') != std::string::npos || declared("parameters", name) ||
+        declared("constants", name))
+      continue;
+    added += fmt::format("  {:<16} constant, {} by default\n", name, constant_text(value));
+  }
+  return fmt::format(
+      "{}{}\nTo use its reference kernel, give your workload `host = \"{}\"` and these parameters "
+      "and buffers,\nor start with `hdcsim new DIR --from {}`.\n",
+      added.empty() ? "" : "\nIts host adds\n", added, host->text(), workload.name);
+}
 
 std::string workload_text(const Workload& workload) {
   std::string text = fmt::format("{}: {}\nIn {}\n\nParameters\n", workload.name,
@@ -22,9 +63,11 @@ std::string workload_text(const Workload& workload) {
   }
   if (const Node* buffers = workload.document.root.find("buffers")) {
     text += "\nBuffers\n";
-    for (const Node& buffer : buffers->table()) text += fmt::format("  {}\n", buffer.key);
+    for (const Node& buffer : buffers->table()) text += buffer_line(buffer);
   }
-  return text;
+  if (const Node* reference = workload.document.root.find("reference"))
+    text += fmt::format("\nChecking it runs the native code in {}.\n", reference->text());
+  return text + host_text(workload);
 }
 
 /// A user's file is an architecture unless it has a program.

@@ -22,6 +22,16 @@ void add_statistics(Json& json, const Statistics& statistics, const RunResult& r
   json["counters"] = statistics.counters;
 }
 
+Json writer_json(const Writer& writer) {
+  Json source = Json::array();
+  for (const Origin& origin : writer.source)
+    source.push_back({{"file", origin.file}, {"line", origin.line}, {"text", origin.text}});
+  return {{"launch", writer.launch},
+          {"group", writer.group},
+          {"thread", writer.thread},
+          {"source", source}};
+}
+
 Json check_json(const CheckResult& check) {
   Json mismatches = Json::array();
   for (const Mismatch& m : check.mismatches) {
@@ -29,7 +39,9 @@ Json check_json(const CheckResult& check) {
                           {"index", m.index},
                           {"expected", m.expected},
                           {"actual", m.actual},
-                          {"count", m.count}});
+                          {"count", m.count},
+                          {"written", m.written ? Json(*m.written) : Json()},
+                          {"writer", m.writer ? writer_json(*m.writer) : Json()}});
   }
   return {{"passed", check.passed() ? Json(*check.passed()) : Json()},
           {"buffers", check.buffers},

@@ -14,8 +14,10 @@ struct Study;
 std::string text_report(const Study& study);
 std::string json_report(const Study& study);
 
-/// "buffer 'c' differs in 3 elements, first at index 7: expected 1, got 2".
+/// "buffer 'c' differs in 3 elements, first at index 7: expected 1, actual 2", and who wrote it.
 std::string describe(const Mismatch& mismatch);
+/// The lines of a text report that start with "Check:".
+std::string check_lines(const CheckResult& check);
 
 /// "1,234,567" and "1.23 ms".
 std::string with_commas(std::uint64_t number);

@@ -83,16 +83,7 @@ std::string outcome(const RunResult& result) {
           with_commas(skipped->second));
     return text + "Check: timing mode skips the arithmetic, so nothing was checked.\n";
   }
-  const CheckResult& check = result.check;
-  if (!check.passed()) return text + "Check: nothing was checked.\n";
-  if (check.mismatches.empty()) {
-    return text + fmt::format("Check: passed; {} {} the reference.\n",
-                              fmt::join(check.buffers, ", "),
-                              check.buffers.size() == 1 ? "matches" : "match");
-  }
-  for (const Mismatch& mismatch : check.mismatches)
-    text += fmt::format("Check: FAILED; {}.\n", describe(mismatch));
-  return text;
+  return text + check_lines(result.check);
 }
 
 std::string host_times(const RunResult& result) {
@@ -125,10 +116,30 @@ std::string duration_text(double seconds) {
 }
 
 std::string describe(const Mismatch& mismatch) {
-  return fmt::format(
-      "buffer '{}' differs in {} element{}, first at index {}: expected {}, actual {}",
-      mismatch.buffer, with_commas(mismatch.count), mismatch.count == 1 ? "" : "s", mismatch.index,
-      mismatch.expected, mismatch.actual);
+  std::string text =
+      fmt::format("buffer '{}' differs in {} element{}, first at index {}: expected {}, actual {}",
+                  mismatch.buffer, with_commas(mismatch.count), mismatch.count == 1 ? "" : "s",
+                  mismatch.index, mismatch.expected, mismatch.actual);
+  if (!mismatch.writer) return mismatch.written.has_value() ? text + "; nothing wrote it" : text;
+  const auto& [launch, group, thread, source] = *mismatch.writer;
+  text += "; last written by " + describe_thread({.name = launch}, group, thread);
+  for (const Origin& origin : source) {
+    text += fmt::format("{} {}:{} ({})", &origin == source.data() ? " at" : ", from", origin.file,
+                        origin.line, origin.text);
+  }
+  return text;
+}
+
+std::string check_lines(const CheckResult& check) {
+  if (!check.passed()) return "Check: nothing was checked.\n";
+  if (check.mismatches.empty()) {
+    return fmt::format("Check: passed; {} {} the reference.\n", fmt::join(check.buffers, ", "),
+                       check.buffers.size() == 1 ? "matches" : "match");
+  }
+  std::string text;
+  for (const Mismatch& mismatch : check.mismatches)
+    text += fmt::format("Check: FAILED; {}.\n", describe(mismatch));
+  return text;
 }
 
 std::string text_report(const Study& study) {
