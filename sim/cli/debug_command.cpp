@@ -1,0 +1,46 @@
+#include <iostream>
+#include <sstream>
+#include <unistd.h>
+
+#include "isa/io/file.hpp"
+#include "sim/cli/common_options.hpp"
+#include "sim/debug/debugger.hpp"
+
+namespace hdcsim {
+namespace {
+
+Status debug_workload(const Invocation& call) {
+  const bool scripted = call.text("script", "-") != "-";
+  std::istringstream script(scripted ? read_text(call.text("script")) : "");
+  const Architecture architecture =
+      load_architecture(call.text("arch", "default"), call.all("set"));
+  const std::optional<std::uint64_t> max_cycles = call.count("max-cycles");
+  Job job = load_job(call.operands[0], call.all("param"));
+
+  const bool typed = !scripted && isatty(STDIN_FILENO) != 0;
+  if (typed) {
+    call.out << "`help` lists the commands, and Ctrl-C stops a running program.\n";
+    std::signal(SIGINT, [](int) { debug::interrupted = 1; });
+  }
+  debug::Debugger debugger(job, architecture,
+                           {scripted ? script : std::cin, scripted ? call.text("script") : "stdin",
+                            typed, call.out, call.err});
+  const debug::Ending ending = debugger.run(max_cycles);
+  if (ending == debug::Ending::fault) return Status::fault;
+  return ending == debug::Ending::mismatch ? Status::mismatch : Status::done;
+}
+
+}  // namespace
+
+Command debug_command() {
+  return {"WORKLOAD",
+          "Step through a workload, look at its state, and ask why it stalls",
+          {arch_option(),
+           param_option(),
+           set_option(),
+           {"script", "FILE", "read the commands from this file, not from stdin"},
+           {"max-cycles", "N", "stop with a fault after so many cycles; 0 for no limit"}},
+          debug_workload};
+}
+
+}  // namespace hdcsim
