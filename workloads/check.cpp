@@ -67,13 +67,27 @@ std::string offered(const Expectations& expectations) {
   return text;
 }
 
+[[noreturn]] void refuse_misfit(const JobBuffer& buffer, const Array& values) {
+  throw InputError(
+      buffer.declared_at,
+      fmt::format(
+          "the reference kernel makes {} elements of {} for buffer '{}', which has {} of {}",
+          values.size(), name_of(values.type()), buffer.name, buffer.array.size(),
+          name_of(buffer.array.type())));
+}
+
 }  // namespace
 
 void set_expectations(Job& job) {
   Expectations native = job.host != nullptr ? job.host->reference(job) : Expectations{};
   for (JobBuffer& buffer : job.buffers) {
-    if (buffer.comparison.kind == Kind::none || buffer.expected) continue;
     const auto found = native.find(buffer.name);
+    if (buffer.comparison.kind == Kind::none || buffer.expected) {
+      // The host may still read it to score the run.
+      if (found != native.end() && buffer.array.size() < found->second.values.size())
+        refuse_misfit(buffer, found->second.values);
+      continue;
+    }
     if (found == native.end()) {
       throw InputError(buffer.declared_at,
                        fmt::format("buffer '{}' has a check, but neither 'expect' nor a reference "
@@ -81,14 +95,8 @@ void set_expectations(Job& job) {
                                    buffer.name, offered(native)));
     }
     Array& values = found->second.values;
-    if (values.type() != buffer.array.type() || values.size() != buffer.array.size()) {
-      throw InputError(
-          buffer.declared_at,
-          fmt::format(
-              "the reference kernel makes {} elements of {} for buffer '{}', which has {} of {}",
-              values.size(), name_of(values.type()), buffer.name, buffer.array.size(),
-              name_of(buffer.array.type())));
-    }
+    if (values.type() != buffer.array.type() || values.size() != buffer.array.size())
+      refuse_misfit(buffer, values);
     values.reshape(buffer.array.shape());
     buffer.expected = std::move(found->second);
   }

@@ -169,6 +169,32 @@ bins = {{ type = "u32", shape = {}, check = "exact" }})",
   require_failure({"run", both, "-p", "seed=2"}, 1, {"expected 0"});
 }
 
+TEST_CASE("a buffer that a host scores must fit even without a check") {
+  const TempDir dir;
+  dir.write("k.s", "halt");
+  dir.write("workload.toml", R"(program = "k.s"
+host = "dollar-of-mexico"
+parameters = { dim = 64 }
+buffers = { answer = { type = "i32", shape = 0 } })");
+  require_failure({"run", dir.path().string()}, 2, {"workload.toml:4:", "'answer', which has 0"});
+}
+
+TEST_CASE("a reference library can be C++, and can throw") {
+  const Own own;
+  const auto build = [&](const std::string& body) {
+    own.dir.write(
+        "reference.cpp",
+        "#include <stdexcept>\n#include \"reference.h\"\nvoid hdcsim_reference(hdcsim_job* job) {" +
+            body + "}");
+    const std::string line = shell_line(
+        {"c++", "-shared", "-fPIC", "-o", own.path + "/reference.so", own.path + "/reference.cpp"});
+    REQUIRE(std::system(line.c_str()) == 0);
+  };
+  build(std::string(kDoubles) + R"(if (y[0] == 3) throw std::runtime_error("three will not do");)");
+  run_checked(own.path);
+  require_failure({"run", own.path, "-p", "factor=3"}, 2, {"three will not do"});
+}
+
 TEST_CASE("show lists what a host works with") {
   const std::string text = command({"show", "language"}).out;
   CHECK_THAT(text, ContainsSubstring("type = i32, shape = classes, dim, check = exact"));
