@@ -57,6 +57,7 @@ void simulate(Job& job, const RunOptions& options, RunResult& result) {
 /// Reading a pipe a second time would give nothing, or wait for ever.
 bool can_load_again(const Workload& workload) {
   std::vector<std::filesystem::path> paths;
+  paths.reserve(workload.parameters.size());
   for (const Parameter& parameter : workload.parameters) paths.emplace_back(parameter.text());
   if (const Node* buffers = workload.document.root.find("buffers")) {
     for (const Node& buffer : buffers->table()) {
