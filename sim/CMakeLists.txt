@@ -26,7 +26,7 @@ endforeach()
 set_target_properties(hdcsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>)
 target_compile_definitions(hdcsim_installed PRIVATE HDCSIM_INSTALLED)
-set_target_properties(hdcsim_installed PROPERTIES OUTPUT_NAME hdcsim
+set_target_properties(hdcsim_installed PROPERTIES OUTPUT_NAME hdcsim INSTALL_RPATH_USE_LINK_PATH ON
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/to-install
   EXCLUDE_FROM_ALL $<NOT:$<BOOL:${HDCSIM_INSTALL}>>)
 

@@ -2,6 +2,7 @@
 #include <ostream>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "isa/assembler/assembler.hpp"
 #include "sim/cli/command.hpp"

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/compare/comparison_tables.hpp"
 #include "sim/ratio.hpp"

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/reports/reports.hpp"
 #include "sim/reports/tables.hpp"

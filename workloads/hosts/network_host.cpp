@@ -2,6 +2,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "workloads/data/topology.hpp"
 #include "workloads/job.hpp"
