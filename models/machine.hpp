@@ -13,6 +13,8 @@
 
 namespace hdcsim {
 
+class ExternalMemory;
+
 struct MachineOptions {
   Cycle max_cycles = std::numeric_limits<Cycle>::max();
   std::vector<MachineObserver*> observers;
@@ -22,6 +24,8 @@ struct MachineOptions {
   // These two change how the simulation is carried out, and must never change its result.
   bool run_ahead = true;  ///< false: every instruction waits for its turn in the SystemC kernel
   bool build_in_reverse = false;
+
+  ExternalMemory* external_memory = nullptr;
 };
 
 class Machine {

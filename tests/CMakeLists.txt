@@ -14,6 +14,10 @@ set_source_files_properties(support/files.cpp PROPERTIES
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(hdcsim_tests ${sources})
 target_link_libraries(hdcsim_tests PRIVATE hdcsim_test_support nlohmann_json::nlohmann_json)
+# The public headers' folder goes only to their own tests.
+target_link_libraries(hdcsim_tests PRIVATE $<LINK_ONLY:hdcsim::hdcsim>)
+list(FILTER sources INCLUDE REGEX /sim/embedding/)
+set_property(SOURCE ${sources} PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include)
 add_dependencies(hdcsim_tests hdcsim)  # some tests run the built program
 
 foreach(target hdcsim_test_support hdcsim_tests)

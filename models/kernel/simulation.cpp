@@ -2,24 +2,36 @@
 
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 // The library refers to sc_main, though it is never called when a program has its own main.
 extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return 1; }
 
 namespace hdcsim {
+namespace {
 
-FreshKernel::FreshKernel() : previous_(sc_core::sc_curr_simcontext) {
-  sc_core::sc_curr_simcontext = nullptr;
-  context_ = std::make_unique<sc_core::sc_simcontext>();
-  sc_core::sc_curr_simcontext = context_.get();
-  sc_core::sc_set_time_resolution(1, sc_core::SC_FS);
-  // SystemC prints warnings among our results, and any of them would be a bug of ours.
-  sc_core::sc_report_handler::set_actions(sc_core::SC_WARNING, sc_core::SC_THROW);
+/// Returns the state that it replaces.
+KernelSwitch::State enter(KernelSwitch::State state) {
+  return {std::exchange(sc_core::sc_curr_simcontext, state.context),
+          sc_core::sc_report_handler::set_actions(sc_core::SC_WARNING, state.on_warning)};
 }
 
-FreshKernel::~FreshKernel() {
-  context_.reset();
-  sc_core::sc_curr_simcontext = previous_;
+}  // namespace
+
+KernelSwitch::State KernelSwitch::current() {
+  // SystemC tells its action on a warning only when that is changed.
+  const KernelSwitch probe({});
+  return probe.previous_;
+}
+
+KernelSwitch::KernelSwitch(State other) : previous_(enter(other)) {}
+KernelSwitch::~KernelSwitch() { enter(previous_); }
+
+// SystemC prints warnings among our results, and any of them would be a bug of ours.
+FreshKernel::FreshKernel()
+    : switch_({nullptr, sc_core::SC_THROW}), context_(std::make_unique<sc_core::sc_simcontext>()) {
+  sc_core::sc_curr_simcontext = context_.get();
+  sc_core::sc_set_time_resolution(1, sc_core::SC_FS);
 }
 
 Clock::Clock(double gigahertz, std::uint32_t processes)

@@ -10,17 +10,34 @@
 
 namespace hdcsim {
 
-/// A new SystemC kernel for as long as this lives. The standard allows one simulation a process;
-/// replacing the context is particular to Accellera's kernel, so it is done here alone.
+/// Makes another kernel the current one for as long as this lives. The standard allows one
+/// simulation a process; replacing it is particular to Accellera's kernel, so it is done here
+/// alone.
+class KernelSwitch {
+ public:
+  /// What SystemC keeps in globals, and a machine needs its own of.
+  struct State {
+    sc_core::sc_simcontext* context;
+    sc_core::sc_actions on_warning;
+  };
+
+  static State current();
+  explicit KernelSwitch(State other);
+  ~KernelSwitch();
+  KernelSwitch(const KernelSwitch&) = delete;
+  KernelSwitch& operator=(const KernelSwitch&) = delete;
+
+ private:
+  State previous_;
+};
+
+/// A new SystemC kernel for as long as this lives.
 class FreshKernel {
  public:
   FreshKernel();
-  ~FreshKernel();
-  FreshKernel(const FreshKernel&) = delete;
-  FreshKernel& operator=(const FreshKernel&) = delete;
 
  private:
-  sc_core::sc_simcontext* previous_;
+  KernelSwitch switch_;
   std::unique_ptr<sc_core::sc_simcontext> context_;
 };
 

@@ -17,22 +17,38 @@ GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Context& c
   const Architecture& architecture = context.architecture;
   if (architecture.choice("global.model") == "ideal") {
     ideal_ = std::make_unique<IdealMemory>("ideal", context);
-    return;
+    common_ = ideal_.get();
+  } else {
+    dram_ = std::make_unique<Dram>("dram", context);
+    common_ = dram_.get();
   }
-  dram_ = std::make_unique<Dram>("dram", context);
+  ExternalMemory* outside = context.options.external_memory;
+  if (outside != nullptr) {
+    external_ = std::make_unique<ExternalPort>(*outside, *common_);
+    common_ = external_.get();
+  }
+  if (ideal_) return;
+
   last_level_ = std::make_unique<LastLevelCache>("llc", context);
-  last_level_->next(*dram_);
+  last_level_->next(*common_);
+  common_ = last_level_.get();
+  if (outside != nullptr) {
+    write_watch_ = std::make_unique<WriteWatch>(*outside, *common_);
+    common_ = write_watch_.get();
+  }
   if (architecture.integer("l1.bytes") == 0) return;
   for (std::uint64_t i = 0; i < architecture.integer("clusters"); ++i) {
     l1_.push_back(std::make_unique<L1Cache>(("l1_" + std::to_string(i)).c_str(), context));
-    l1_.back()->next(*last_level_);
+    l1_.back()->next(*common_);
   }
 }
 
 MemoryLevel& GlobalMemory::entrance(std::size_t cluster) {
-  if (ideal_) return *ideal_;
-  if (l1_.empty()) return *last_level_;
-  return *l1_[cluster];
+  return l1_.empty() ? *common_ : *l1_[cluster];
+}
+
+Cycle GlobalMemory::drained() const {
+  return std::max(dram_ ? dram_->drained() : 0, external_ ? external_->drained() : 0);
 }
 
 void GlobalMemory::begin_launch() {

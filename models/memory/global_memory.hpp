@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/memory/dram.hpp"
+#include "models/memory/external_memory.hpp"
 #include "models/memory/ideal_memory.hpp"
 #include "models/memory/l1_cache.hpp"
 #include "models/memory/last_level_cache.hpp"
@@ -20,13 +21,16 @@ class GlobalMemory : public sc_core::sc_module {
   /// Empties the L1 caches, which have not seen other clusters' writes.
   void begin_launch();
   /// When the fetches and write-backs that no instruction waits for are over too.
-  [[nodiscard]] Cycle drained() const { return dram_ ? dram_->drained() : 0; }
+  [[nodiscard]] Cycle drained() const;
 
  private:
   std::unique_ptr<IdealMemory> ideal_;
   std::unique_ptr<Dram> dram_;
   std::unique_ptr<LastLevelCache> last_level_;
   std::vector<std::unique_ptr<L1Cache>> l1_;
+  std::unique_ptr<ExternalPort> external_;
+  std::unique_ptr<WriteWatch> write_watch_;
+  MemoryLevel* common_ = nullptr;  ///< the first level that all clusters share
 };
 
 }  // namespace hdcsim

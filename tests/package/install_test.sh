@@ -46,6 +46,7 @@ for example in "$prefix"/share/doc/hdcsim/examples/*/; do
   expect 0 '' cmake --build "${example}build"
 done
 expect 0 'y[3] = 10' examples/widths
+expect 0 'all predictions agree' examples/offload
 
 # Without its data it says so, though the checkout is still there.
 mv "$prefix/share/hdcsim" data
