@@ -3,6 +3,8 @@
 #include <cerrno>
 #include <cstring>
 #include <fcntl.h>
+#include <functional>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <utility>
@@ -51,6 +53,27 @@ bool is_stream(const fs::path& path) {
   return fs::is_other(path, ignored) || standard_stream(path) >= 0;
 }
 
+fs::path folder_of(const fs::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+std::string path_to(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
+
+/// A file that vanishes even if the process is killed, or -1 where the system has none.
+int open_nameless(const fs::path& folder) {
+  if (access("/proc/self/fd", X_OK) != 0) return -1;  // it could not be named later
+  return open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+}
+
+/// The first free name with which `create` succeeds. Empty, with errno set, if it cannot.
+fs::path temporary_beside(const fs::path& target, const std::function<bool(const char*)>& create) {
+  for (unsigned attempt = 0;; ++attempt) {
+    fs::path name = folder_of(target) / fmt::format(".hdcsim-{}-{}.tmp", getpid(), attempt);
+    if (create(name.c_str())) return name;
+    if (errno != EEXIST) return {};
+  }
+}
+
 }  // namespace
 
 void check_destination(const fs::path& path) {
@@ -59,7 +82,7 @@ void check_destination(const fs::path& path) {
   if (fs::is_directory(path, ignored)) refuse(path, "it is a folder");
   if (is_stream(path)) return;
   const fs::path target = follow_links(path);
-  const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
+  const fs::path folder = folder_of(target);
   if (!fs::is_directory(folder, ignored)) {
     refuse(path, fmt::format("there is no folder '{}'", folder.string()));
   }
@@ -84,16 +107,21 @@ AtomicFile::~AtomicFile() { discard(); }
 
 void AtomicFile::open_temporary() {
   target_ = follow_links(path_);
-  for (unsigned attempt = 0; stream_ == nullptr; ++attempt) {
-    const fs::path name =
-        target_.parent_path() / fmt::format(".hdcsim-{}-{}.tmp", getpid(), attempt);
-    stream_ = std::fopen(name.c_str(), "wbxe");
-    if (stream_ != nullptr) {
-      temporary_ = name;
-    } else if (errno != EEXIST) {
-      fail(errno);
-    }
+  int descriptor = open_nameless(folder_of(target_));
+  if (descriptor < 0) {
+    temporary_ = temporary_beside(target_, [&](const char* name) {
+      descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+      return descriptor >= 0;
+    });
   }
+  if (descriptor < 0) fail(errno);
+  stream_ = fdopen(descriptor, "wb");
+  if (stream_ == nullptr) {
+    close(descriptor);
+    fail(ENOMEM);
+  }
+  // Writing past this limit would end the process with a signal, and no message.
+  if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0) room_ = limit.rlim_cur;
   // Some file systems have no permissions to keep, so a failure here is no reason to stop.
   struct stat older = {};
   if (stat(target_.c_str(), &older) == 0) fchmod(fileno(stream_), older.st_mode & 0777);
@@ -101,11 +129,21 @@ void AtomicFile::open_temporary() {
 
 void AtomicFile::write(std::string_view bytes) {
   if (stream_ == nullptr) fail(EBADF);
+  if (bytes.size() > room_) fail(EFBIG);
+  room_ -= bytes.size();
   if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, stream_) != 1) fail(errno);
 }
 
 void AtomicFile::commit() {
   if (stream_ == nullptr) fail(EBADF);
+  if (!target_.empty() && temporary_.empty()) {
+    // A link cannot replace a file, so the nameless one takes a temporary name first.
+    temporary_ = temporary_beside(target_, [&](const char* name) {
+      return linkat(AT_FDCWD, path_to(fileno(stream_)).c_str(), AT_FDCWD, name,
+                    AT_SYMLINK_FOLLOW) == 0;
+    });
+    if (temporary_.empty()) fail(errno);
+  }
   if (std::fclose(std::exchange(stream_, nullptr)) != 0) fail(errno);
   if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
   temporary_.clear();

@@ -1,6 +1,7 @@
 // An output file that appears whole or not at all.
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <string_view>
@@ -27,8 +28,9 @@ class AtomicFile {
   [[noreturn]] void fail(int error);
 
   std::filesystem::path path_;
-  std::filesystem::path target_;
-  std::filesystem::path temporary_;  ///< empty when writing directly
+  std::filesystem::path target_;     ///< empty when writing directly
+  std::filesystem::path temporary_;  ///< empty while the temporary has no name
+  std::uint64_t room_ = UINT64_MAX;
   std::FILE* stream_ = nullptr;
 };
 

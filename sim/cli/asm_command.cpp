@@ -4,12 +4,14 @@
 
 #include "isa/assembler/assembler.hpp"
 #include "sim/cli/common_options.hpp"
+#include "sim/cli/distinct_files.hpp"
 #include "sim/cli/program_operand.hpp"
 
 namespace hdcsim {
 namespace {
 
 Status assemble(const Invocation& call) {
+  check_distinct_files(call);
   const Program program = load_program(call);
   if (call.has("output")) call.write("output", disassemble(program, Listing::flat));
   if (call.text("output") == "-") return Status::done;

@@ -1,11 +1,13 @@
 #include "isa/assembler/assembler.hpp"
 #include "sim/cli/common_options.hpp"
+#include "sim/cli/distinct_files.hpp"
 #include "sim/cli/program_operand.hpp"
 
 namespace hdcsim {
 namespace {
 
 Status print_listing(const Invocation& call) {
+  check_distinct_files(call);
   call.write("output", disassemble(load_program(call)));
   return Status::done;
 }

@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "sim/cli/common_options.hpp"
+#include "sim/cli/distinct_files.hpp"
 #include "sim/energy.hpp"
 #include "sim/reports/reports.hpp"
 #include "sim/reports/run_page.hpp"
@@ -24,6 +25,7 @@ StudyOptions study_options(const Invocation& call, Mode mode) {
     throw InputError("--profile needs a machine, and --mode functional has none");
   if (call.has("json") && call.has("html") && call.text("json") == call.text("html"))
     throw InputError("--json and --html cannot both be '" + call.text("json") + "'");
+  check_distinct_files(call);
   call.check_output("json");
   call.check_output("html");
   return {technology(call.text("technology", kDefaultTechnology)), call.has("html"),
