@@ -1,5 +1,6 @@
 #include "workloads/data/csv_numbers.hpp"
 
+#include <numeric>
 #include <optional>
 
 #include <fmt/core.h>
@@ -98,6 +99,12 @@ Array read_csv_numbers(const CsvTable& table, std::size_t rows,
   }
   marks.check();
   return array;
+}
+
+Array read_csv_array(const CsvTable& table, Type type) {
+  std::vector<std::size_t> columns(table.columns() - table.first_data_column());
+  std::iota(columns.begin(), columns.end(), table.first_data_column());
+  return read_csv_numbers(table, table.rows(), columns, type);
 }
 
 void write_csv(const std::filesystem::path& path, const Array& array) {

@@ -13,6 +13,9 @@ namespace hdcsim {
 Array read_csv_numbers(const CsvTable& table, std::size_t rows,
                        std::span<const std::size_t> columns, Type type, std::string_view hint = "");
 
+/// Every cell but the rows' names.
+Array read_csv_array(const CsvTable& table, Type type);
+
 void write_csv(const std::filesystem::path& path, const Array& array);
 
 }  // namespace hdcsim

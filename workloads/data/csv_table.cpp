@@ -119,6 +119,8 @@ CsvTable::CsvTable(std::string bytes, std::string file, Content content)
     starts_.push_back({row.offset, row.line});
   }
   if (starts_.empty()) throw InputError({file_}, "holds no data");
+  if (content == Content::numbers && rows() == 1 && is_heading(row(0)))
+    throw InputError({file_, starts_[0].line}, "holds a header, but no data");
   if (!headings.empty() && headings.back().cells.size() == 1) check_two_columns();
 }
 

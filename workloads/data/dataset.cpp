@@ -54,6 +54,9 @@ Dataset from_table(const CsvTable& table, const DatasetRequest& request) {
   dataset.features =
       read_csv_numbers(table, selection.rows, selection.features, Type::f64,
                        "; if this column is no feature, name it in 'label' or 'ignore'");
+  for (const std::size_t column : selection.features) {
+    if (!table.names().empty()) dataset.names.push_back(table.names()[column]);
+  }
   const std::span<const double> values = dataset.features.view<double>();
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (std::isfinite(values[i])) continue;

@@ -13,10 +13,7 @@ namespace hdcsim {
 Array read_array(const std::filesystem::path& path, Type type) {
   std::string bytes = read_decompressed(path);
   if (const auto stored = parse_stored_array(bytes, path.string())) return stored->to_array(type);
-  const CsvTable table(std::move(bytes), path.string());
-  std::vector<std::size_t> columns(table.columns() - table.first_data_column());
-  std::iota(columns.begin(), columns.end(), table.first_data_column());
-  return read_csv_numbers(table, table.rows(), columns, type);
+  return read_csv_array({std::move(bytes), path.string()}, type);
 }
 
 void write_array(const std::filesystem::path& path, const Array& array) {

@@ -31,6 +31,7 @@ struct DatasetRequest {
 struct Dataset {
   Array features;                   ///< f64, samples x features, all finite
   std::vector<std::string> labels;  ///< a sample each; numbers are in one spelling ("3", not "3.0")
+  std::vector<std::string> names;   ///< of the features; empty if there is no header
 };
 
 Dataset read_dataset(const DatasetRequest& request);

@@ -8,8 +8,8 @@
 #include "isa/io/encoding.hpp"
 #include "isa/io/error.hpp"
 #include "isa/io/file.hpp"
+#include "workloads/data/csv_numbers.hpp"
 #include "workloads/data/csv_scanner.hpp"
-#include "workloads/data/files.hpp"
 #include "workloads/data/number.hpp"
 #include "workloads/data/stored_array.hpp"
 #include "workloads/data/words.hpp"
@@ -20,6 +20,14 @@ namespace {
 bool has_banner(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
   return fold_case(text.substr(0, 14)) == "%%matrixmarket";
+}
+
+/// Text that was copied from a web page has no-break spaces.
+std::string plain_text(std::string bytes, const std::string& file) {
+  std::string text = decode_text(std::move(bytes), file);
+  for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;)
+    text.replace(at, 2, "  ");
+  return text;
 }
 
 class Reader {
@@ -169,7 +177,7 @@ Array SparseMatrix::dense() const {
 }
 
 SparseMatrix read_matrix_market(const std::filesystem::path& path) {
-  const std::string text = decode_text(read_decompressed(path), path.string());
+  const std::string text = plain_text(read_decompressed(path), path.string());
   return Reader(text, path.string()).read();
 }
 
@@ -177,9 +185,14 @@ Array read_dense_matrix(const std::filesystem::path& path) {
   std::string bytes = read_decompressed(path);
   if (const auto stored = parse_stored_array(bytes, path.string()))
     return stored->to_array(Type::f32);
-  const std::string text = decode_text(std::move(bytes), path.string());
-  return has_banner(text) ? Reader(text, path.string()).read().dense()
-                          : read_array(path, Type::f32);
+  const std::string text = plain_text(std::move(bytes), path.string());
+  if (!has_banner(text)) return read_csv_array({text, path.string()}, Type::f32);
+  const SparseMatrix matrix = Reader(text, path.string()).read();
+  try {
+    return matrix.dense();
+  } catch (const InputError& error) {
+    throw InputError({path.string()}, error.what());
+  }
 }
 
 }  // namespace hdcsim

@@ -86,10 +86,22 @@ class TopologyReader {
     if (!topology_.layers.empty() || !header_.empty() || has_sizes(row)) return false;
     if (row.cells.size() < kGemmColumns.size()) return true;
     header_ = row.cells;
-    const std::string order = fold_case(fmt::format("{}{}{}", header_[1], header_[2], header_[3]));
-    if (order != "mnk" && std::ranges::is_permutation(order, std::string_view("mnk")))
-      refuse("the columns must be in the order name, M, N, K");
+    check_order({"M", "N", "K"});
+    check_order({"IFMAP Height", "IFMAP Width", "Filter Height", "Filter Width", "Channels",
+                 "Num Filter", "Strides"});
     return true;
+  }
+
+  /// With all of SCALE-Sim's names in other places, reading by position would mix up the sizes.
+  void check_order(const std::vector<std::string_view>& usual) const {
+    bool moved = false;
+    for (std::size_t i = 0; i < usual.size(); ++i) {
+      const auto found = std::ranges::find(header_, fold_case(usual[i]), fold_case);
+      if (found == header_.end()) return;
+      moved = moved || std::cmp_not_equal(found - header_.begin(), i + 1);
+    }
+    if (moved)
+      refuse(fmt::format("the columns must be in the order name, {}", fmt::join(usual, ", ")));
   }
 
   [[nodiscard]] std::uint64_t size(const CsvRow& row, std::size_t column) const {

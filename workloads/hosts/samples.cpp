@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
 #include <fmt/core.h>
 
+#include "workloads/data/csv_scanner.hpp"
+#include "workloads/data/spellings.hpp"
 #include "workloads/seeded_random.hpp"
 
 namespace hdcsim {
@@ -97,6 +100,25 @@ std::pair<Dataset, Dataset> both_parts(const Job& job, const Split& split) {
   return {std::move(none), std::move(test)};
 }
 
+/// Where both files name their features, `test` takes the order of `train`.
+void align_features(const Dataset& train, Dataset& test) {
+  std::multimap<std::string, std::size_t> unused;
+  for (const std::string& name : test.names) unused.emplace(fold_case(name), unused.size());
+  std::vector<std::size_t> sources;
+  for (const std::string& name : train.names) {
+    const auto [first, last] = unused.equal_range(fold_case(name));
+    if (first == last) return;  // other names say nothing about the order
+    sources.push_back(first->second);
+    unused.erase(first);
+  }
+  if (std::ranges::is_sorted(sources)) return;
+  for (std::size_t row = 0; row < test.features.rows(); ++row) {
+    const auto values = test.features.view<double>().subspan(row * sources.size(), sources.size());
+    const std::vector<double> saved(values.begin(), values.end());
+    for (std::size_t i = 0; i < sources.size(); ++i) values[i] = saved[sources[i]];
+  }
+}
+
 }  // namespace
 
 LabelledSamples load_samples(const Job& job, const Split& split) {
@@ -107,9 +129,16 @@ LabelledSamples load_samples(const Job& job, const Split& split) {
         fmt::format("its samples have {} features, and those of {} have {}",
                     test.features.columns(), job.text("train"), train.features.columns()));
   }
+  align_features(train, test);
   std::vector<std::string> labels = train.labels;
   labels.insert(labels.end(), test.labels.begin(), test.labels.end());
   const std::vector<std::string> classes = ordered_classes(labels);
+  if (const auto twins = find_two_spellings(classes)) {
+    job.refuse(
+        fmt::format("the labels '{}' and '{}' look like one class spelt in two ways; use one "
+                    "spelling, or names that differ more",
+                    twins->first, twins->second));
+  }
   return {std::move(train.features), std::move(test.features), class_indices(train.labels, classes),
           class_indices(test.labels, classes), classes};
 }
