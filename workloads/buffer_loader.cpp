@@ -35,10 +35,13 @@ std::filesystem::path path_of(const Node& node, const Job& job) {
 }
 
 Array::Shape shape_of(const Node& node, const Job& job) {
+  constexpr std::size_t kMaxAxes = 64;  // as in NumPy
   const auto side = [&](const Node& item) {
     return integer_field(item, job.constants, 0, kMaxHollowBytes);
   };
   if (node.kind != Node::Kind::list) return {static_cast<std::size_t>(side(node))};
+  if (node.children.size() > kMaxAxes)
+    node.refuse(fmt::format("a shape has at most {} sizes", kMaxAxes));
   Array::Shape shape;
   for (const Node& item : node.children) shape.push_back(side(item));
   return shape;
@@ -132,6 +135,16 @@ void read_check(const Node& node, JobBuffer& buffer, const Job& job) {
 
 }  // namespace
 
+void check_total_bytes(const Job& job, const Location& where) {
+  constexpr std::uint64_t kMaxTotalBytes = 4 * kMaxArrayBytes;
+  std::uint64_t total = 0;
+  for (const JobBuffer& buffer : job.buffers) total += buffer.array.bytes().size();
+  if (total > kMaxTotalBytes) {
+    throw InputError(where, fmt::format("the buffers together are larger than the limit of {} GiB",
+                                        kMaxTotalBytes >> 30));
+  }
+}
+
 void fill_randomly(JobBuffer& buffer, std::int64_t seed) {
   if (!buffer.random_range) return;
   Array& array = buffer.array;
@@ -183,6 +196,7 @@ void complete_buffers(const Node& buffers, Job& job) {
     JobBuffer& buffer = job.provide(node.key, std::move(array));
     buffer.declared_at = node.where;
     if (made_here) read_random_range(node, buffer, job);
+    check_total_bytes(job, node.where);
     read_check(node, buffer, job);
   }
 }

@@ -13,11 +13,12 @@
 
 // The generated list needs Host.
 #include "host_list.hpp"
+#include "isa/io/fuzzing.hpp"
 
 namespace hdcsim {
 namespace {
 
-constexpr std::int64_t kMaxLaunches = 1'000'000;
+constexpr std::int64_t kMaxLaunches = kFuzzing ? 1000 : 1'000'000;
 
 std::unique_ptr<Host> make_host(const Node& node) {
   std::vector<std::string> names;
@@ -38,7 +39,8 @@ void assemble(Job& job, const std::filesystem::path& library) {
 }
 
 /// A grid with no groups is allowed, and is left out.
-void add_launch(const Node& node, const std::string& name, Job& job) {
+void add_launch(const Node& node, const std::string& name, const Job& job,
+                std::vector<Launch>& round) {
   const auto count = [&](const Node& field) {
     return static_cast<std::uint32_t>(integer_field(field, job.constants, 0, INT32_MAX));
   };
@@ -55,9 +57,7 @@ void add_launch(const Node& node, const std::string& name, Job& job) {
     launch.threads =
         static_cast<std::uint32_t>(integer_field(*threads, job.constants, 1, Launch::kMaxThreads));
   }
-  if (std::ssize(job.launches) == kMaxLaunches)
-    node.refuse(fmt::format("a workload has at most {} launches", kMaxLaunches));
-  if (launch.groups() > 0) job.launches.push_back(launch);
+  if (launch.groups() > 0) round.push_back(launch);
 }
 
 void read_launches(const Node& launches, Job& job) {
@@ -72,16 +72,20 @@ void read_launches(const Node& launches, Job& job) {
     const Node* repeat = node.find("repeat");
     const std::int64_t times =
         repeat != nullptr ? integer_field(*repeat, job.constants, 0, kMaxLaunches) : 1;
-    for (std::int64_t i = 0; i < times; ++i) {
-      if (steps == nullptr) {
-        add_launch(node, name, job);
-        continue;
-      }
+    if (times == 0) continue;
+    std::vector<Launch> round;
+    if (steps == nullptr) {
+      add_launch(node, name, job, round);
+    } else {
       for (const Node& step : steps->list()) {
         step.allow_only({"kernel", "groups", "threads"});
-        add_launch(step, name, job);
+        add_launch(step, name, job, round);
       }
     }
+    if (std::ssize(job.launches) + times * std::ssize(round) > kMaxLaunches)
+      node.refuse(fmt::format("a workload has at most {} launches", kMaxLaunches));
+    for (std::int64_t i = 0; i < times && !round.empty(); ++i)
+      job.launches.insert(job.launches.end(), round.begin(), round.end());
   }
 }
 
@@ -141,7 +145,10 @@ Job Job::prepare(const Workload& workload, const std::filesystem::path& library,
           Array::Shape{job.size(buffer.name + ".rows"), job.size(buffer.name + ".columns")}));
       continue;
     }
-    if (is_hollow(job, buffer)) make_solid(job, buffer);
+    if (is_hollow(job, buffer)) {
+      make_solid(job, buffer);
+      check_total_bytes(job, {workload.name});
+    }
     fill_randomly(buffer, job.integer("seed"));
     const std::span<const std::byte> bytes = buffer.array.bytes();
     job.hashes["buffer:" + buffer.name] =

@@ -11,13 +11,15 @@
 #include "isa/assembler/macro.hpp"
 #include "isa/assembler/program_builder.hpp"
 #include "isa/assembler/source_files.hpp"
-#include "isa/io/file.hpp"
+#include "isa/io/fuzzing.hpp"
+#include "isa/io/source_text.hpp"
 
 namespace hdcsim {
 namespace {
 
 constexpr int kMaxNesting = 100;
-constexpr std::int64_t kMaxSteps = 2'000'000;
+constexpr std::int64_t kMaxSteps = kFuzzing ? 10'000 : 2'000'000;
+constexpr std::size_t kMaxExpandedBytes = (kFuzzing ? 1 : 256) << 20;
 
 using Lines = std::span<const Statement>;
 
@@ -36,6 +38,14 @@ std::size_t end_of_block(Lines lines) {
     if (word.is(".end")) --depth;
   }
   reject(lines[0].front(), fmt::format("this '{}' has no '.end'", lines[0].front().text));
+}
+
+std::size_t text_bytes(Lines lines) {
+  std::size_t bytes = 0;
+  for (const Statement& statement : lines) {
+    for (const Token& token : statement) bytes += token.text.size() + 1;
+  }
+  return bytes;
 }
 
 class Assembler {
@@ -63,9 +73,15 @@ class Assembler {
     while (!lines.empty()) {
       const Token& first = lines[0].front();
       count_step(first);
-      if (++nesting_ > kMaxNesting) reject(first, "macros, includes and blocks nest too deeply");
+      count_text(first, text_bytes(lines.first(1)));
+      if (++nesting_ > kMaxNesting) {
+        reject(first, fmt::format("macros, includes and blocks nest too deeply: the limit is {}",
+                                  kMaxNesting));
+      }
       if (opens_block(first)) {
-        lines = lines.subspan(block(lines, scope));
+        const std::size_t length = block(lines, scope);
+        count_text(first, length);  // even lines that are left out take time to pass
+        lines = lines.subspan(length);
       } else {
         statement(lines[0], scope);
         lines = lines.subspan(1);
@@ -77,6 +93,11 @@ class Assembler {
   void count_step(const Token& at) {
     if (++steps_ > kMaxSteps)
       reject(at, fmt::format("the text expands to more than {} lines", kMaxSteps));
+  }
+
+  void count_text(const Token& at, std::size_t bytes) {
+    if ((expanded_bytes_ += bytes) > kMaxExpandedBytes)
+      reject(at, fmt::format("the text expands to more than {} MiB", kMaxExpandedBytes >> 20));
   }
 
   /// Assembles `lines` in a scope of their own, whose registers are free again afterwards.
@@ -173,6 +194,7 @@ class Assembler {
 
   void use_macro(const Macro& macro, const Token& use, Lines expansion, std::uint32_t origin) {
     constexpr int kShownUses = 6;
+    count_text(use, text_bytes(expansion));
     const std::optional<std::uint32_t> outer = std::exchange(caller_, origin);
     const int depth = nesting_;
     try {
@@ -201,6 +223,7 @@ class Assembler {
           builder_.allocate_shared(parse_integer(cursor, scope, 0), region);
       scope_of(region, scope).define(region, static_cast<std::int64_t>(address));
     } else if (word.is(".include")) {
+      if (!options_.may_include) reject(word, "this program cannot include files");
       assemble(files_.include(parse_string(cursor, scope), word), scope);
     } else if (word.is(".assert")) {
       const bool holds = parse_integer(cursor, scope) != 0;
@@ -300,12 +323,13 @@ class Assembler {
   std::optional<std::uint32_t> fixed_origin_;
   int nesting_ = 0;
   std::int64_t steps_ = 0;
+  std::size_t expanded_bytes_ = 0;
 };
 
 }  // namespace
 
 Assembly assemble_file(const std::filesystem::path& path, const AssemblyOptions& options) {
-  return Assembler(options).run(read_text(path), path.string(), path.filename().string());
+  return Assembler(options).run(read_source_text(path), path.string(), path.filename().string());
 }
 
 Assembly assemble_text(const std::string& text, const std::string& name,

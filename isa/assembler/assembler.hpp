@@ -17,6 +17,7 @@ struct AssemblyOptions {
   Constants constants;               ///< names that the text can use; they override `.param`
   std::vector<std::string> buffers;  ///< each name stands for the buffer's address
   std::vector<std::filesystem::path> include_folders;  ///< searched after the including file's
+  bool may_include = true;  ///< false for text that must read no file, such as a trace's program
 };
 
 struct Assembly {

@@ -56,7 +56,11 @@ class Parser {
  private:
   struct Depth {
     explicit Depth(Parser& owner) : parser(owner) {
-      if (++parser.depth_ > 200) reject(parser.cursor_.peek(), "the expression nests too deeply");
+      constexpr int kMaxDepth = 200;
+      if (++parser.depth_ > kMaxDepth) {
+        reject(parser.cursor_.peek(),
+               fmt::format("the expression nests too deeply: the limit is {}", kMaxDepth));
+      }
     }
     ~Depth() { --parser.depth_; }
     Parser& parser;

@@ -76,7 +76,10 @@ std::vector<Statement> Macro::expand(const Token& name, Cursor& use, Scope& call
       } else {
         filled.insert(filled.end(), argument->second.begin(), argument->second.end());
       }
-      if (filled.size() > kMaxLineTokens) reject(name, "a line of this macro grows too long");
+      if (filled.size() > kMaxLineTokens) {
+        reject(name,
+               fmt::format("a line of this macro grows to more than {} tokens", kMaxLineTokens));
+      }
     }
   }
   return expansion;

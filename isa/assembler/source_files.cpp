@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "isa/io/file.hpp"
+#include "isa/io/source_text.hpp"
 
 namespace hdcsim {
 
@@ -34,7 +35,7 @@ std::vector<Statement> SourceFiles::include(const std::string& name, const Token
     const std::filesystem::path path = std::filesystem::canonical(folder / name, missing);
     if (missing) continue;
     if (included_.contains(path)) return {};
-    return add(read_text(folder / name), (folder / name).string(), name);
+    return add(read_source_text(folder / name), (folder / name).string(), name);
   }
   reject(at, fmt::format("cannot find '{}' beside this file or in the assembly library", name));
 }

@@ -6,11 +6,43 @@
 #include <toml++/toml.h>
 
 #include "isa/io/file.hpp"
+#include "isa/io/source_text.hpp"
 
 namespace hdcsim {
 namespace {
 
-Node to_node(const toml::node& source, const std::string& key, const Location& where) {
+constexpr int kMaxDepth = 64;
+
+[[noreturn]] void refuse_depth(const Location& where) {
+  throw InputError(where, fmt::format("tables and lists nest at most {} deep", kMaxDepth));
+}
+
+/// toml++ limits brackets but not the parts of a key such as a.b.c, and recurses over both.
+void check_dotted_keys(std::string_view text, const std::string& file) {
+  std::size_t line = 1;
+  int dots = 0;
+  char until = 0;  // what ends the string or comment
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\n') {
+      ++line;
+      dots = 0;
+      until = 0;
+    } else if (until != 0) {
+      if (until == '"' && c == '\\' && !text.substr(i + 1).starts_with('\n')) ++i;
+      if (c == until) until = 0;
+    } else if (c == '"' || c == '\'' || c == '#') {
+      until = c == '#' ? '\n' : c;
+    } else if (c == ',' || c == '=') {
+      dots = 0;
+    } else if (c == '.' && ++dots > kMaxDepth) {
+      refuse_depth({file, line});
+    }
+  }
+}
+
+Node to_node(const toml::node& source, const std::string& key, const Location& where, int depth) {
+  if (depth > kMaxDepth) refuse_depth(where);
   Node node{.key = key, .where = where};
   const auto place = [&](const toml::source_region& region) {
     return Location{where.file, region.begin.line, region.begin.column};
@@ -18,14 +50,15 @@ Node to_node(const toml::node& source, const std::string& key, const Location& w
   if (const toml::table* table = source.as_table()) {
     node.kind = Node::Kind::table;
     for (const auto& [name, child] : *table) {
-      node.children.push_back(to_node(child, std::string(name.str()), place(name.source())));
+      node.children.push_back(
+          to_node(child, std::string(name.str()), place(name.source()), depth + 1));
     }
     std::ranges::sort(node.children, {},
                       [](const Node& n) { return std::pair{n.where.line, n.where.column}; });
   } else if (const toml::array* array = source.as_array()) {
     node.kind = Node::Kind::list;
     for (const toml::node& child : *array)
-      node.children.push_back(to_node(child, key, place(child.source())));
+      node.children.push_back(to_node(child, key, place(child.source()), depth + 1));
   } else if (source.is_boolean()) {
     node.kind = Node::Kind::boolean;
     node.value = std::int64_t{source.as_boolean()->get() ? 1 : 0};
@@ -93,10 +126,11 @@ void Node::allow_only(const std::vector<std::string>& keys) const {
 }
 
 Document read_document(const std::filesystem::path& path, int newest_format) {
-  const std::string text = read_text(path);
+  const std::string text = read_source_text(path);
+  check_dotted_keys(text, path.string());
   Document document{.hash = content_hash(text)};
   try {
-    document.root = to_node(toml::parse(text), "", {path.string()});
+    document.root = to_node(toml::parse(text), "", {path.string()}, 0);
   } catch (const toml::parse_error& error) {
     throw InputError({path.string(), error.source().begin.line, error.source().begin.column},
                      error.description());

@@ -113,6 +113,11 @@ void unify_line_ends(std::string& text) {
 
 }  // namespace
 
+std::string limit_text(std::uint64_t bytes) {
+  return bytes >> 30 > 0 ? std::to_string(bytes >> 30) + " GiB"
+                         : std::to_string(bytes >> 20) + " MiB";
+}
+
 std::string decode_text(std::string bytes, const std::string& file) {
   if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) {
     throw InputError({file}, "is UTF-32; save it as UTF-8");

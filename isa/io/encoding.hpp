@@ -10,6 +10,9 @@ namespace hdcsim {
 /// The largest file that is read whole, before and after decompression.
 inline constexpr std::uint64_t kMaxFileBytes = std::uint64_t{4} << 30;
 
+/// "64 MiB" or "4 GiB".
+std::string limit_text(std::uint64_t bytes);
+
 bool is_gzip(std::string_view bytes);
 
 /// Joins all the members of a gzip file. `file` is its name, for errors.

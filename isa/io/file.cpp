@@ -11,6 +11,7 @@
 #include "isa/io/atomic_file.hpp"
 #include "isa/io/encoding.hpp"
 #include "isa/io/error.hpp"
+#include "isa/io/source_text.hpp"
 
 namespace hdcsim {
 namespace {
@@ -26,15 +27,12 @@ struct Close {
   throw InputError(location, fmt::format("cannot read: {}", std::strerror(error)));
 }
 
-void check_size(const std::filesystem::path& path, std::uint64_t size) {
-  if (size <= kMaxFileBytes) return;
-  throw InputError({path.string()},
-                   fmt::format("is larger than the limit of {} GiB", kMaxFileBytes >> 30));
+void check_size(const std::filesystem::path& path, std::uint64_t size, std::uint64_t limit) {
+  if (size > limit)
+    throw InputError({path.string()}, "is larger than the limit of " + limit_text(limit));
 }
 
-}  // namespace
-
-std::string read_bytes(const std::filesystem::path& path) {
+std::string read_up_to(const std::filesystem::path& path, std::uint64_t limit) {
   if (path.empty()) throw InputError("the name of an input file is empty");
   const std::unique_ptr<std::FILE, Close> stream(std::fopen(path.c_str(), "rbe"));
   if (!stream) refuse(path, errno);
@@ -43,23 +41,37 @@ std::string read_bytes(const std::filesystem::path& path) {
   std::string bytes;
   std::error_code no_size;
   if (const std::uint64_t size = std::filesystem::file_size(path, no_size); !no_size) {
-    check_size(path, size);
+    check_size(path, size, limit);
     bytes.reserve(size);
   }
   std::string chunk(std::size_t{1} << 16, '\0');
   while (std::feof(stream.get()) == 0) {
     const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), stream.get());
     if (std::ferror(stream.get()) != 0) refuse(path, errno);
-    check_size(path, bytes.size() + count);
+    check_size(path, bytes.size() + count, limit);
     bytes.append(chunk, 0, count);
   }
   return bytes;
 }
 
-std::string read_decompressed(const std::filesystem::path& path) {
-  std::string bytes = read_bytes(path);
-  if (is_gzip(bytes)) return gunzip(bytes, path.string());
+std::string decompress_up_to(const std::filesystem::path& path, std::uint64_t limit) {
+  std::string bytes = read_up_to(path, limit);
+  if (is_gzip(bytes)) return gunzip(bytes, path.string(), limit);
   return bytes;
+}
+
+}  // namespace
+
+std::string read_bytes(const std::filesystem::path& path) {
+  return read_up_to(path, kMaxFileBytes);
+}
+
+std::string read_decompressed(const std::filesystem::path& path) {
+  return decompress_up_to(path, kMaxFileBytes);
+}
+
+std::string read_source_text(const std::filesystem::path& path) {
+  return decode_text(decompress_up_to(path, kMaxSourceBytes), path.string());
 }
 
 std::string read_text(const std::filesystem::path& path) {

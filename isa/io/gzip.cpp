@@ -3,24 +3,25 @@
 #include <new>
 
 #define ZLIB_CONST
-#include <fmt/core.h>
+#include <functional>
+
 #include <zlib.h>
 
 #include "isa/io/encoding.hpp"
 #include "isa/io/error.hpp"
 
 namespace hdcsim {
+namespace {
 
-bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1F\x8B"); }
-
-std::string gunzip(std::string_view bytes, const std::string& file, std::uint64_t limit) {
+/// Gives the content to `take`, a piece at a time.
+void inflate_all(std::string_view bytes, const std::string& file,
+                 const std::function<void(std::string_view)>& take) {
   constexpr int kGzipWindow = MAX_WBITS + 16;
   constexpr uInt kChunk = 1U << 18;
   z_stream stream{};
   if (inflateInit2(&stream, kGzipWindow) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, int (*)(z_stream*)> cleanup(&stream, inflateEnd);
 
-  std::string result;
   std::string chunk(kChunk, '\0');
   while (true) {
     const auto offered = static_cast<uInt>(std::min<std::size_t>(bytes.size(), kChunk));
@@ -34,18 +35,35 @@ std::string gunzip(std::string_view bytes, const std::string& file, std::uint64_
     if (status != Z_OK && status != Z_STREAM_END) {
       throw InputError({file}, "the gzip data is corrupt");
     }
-    const std::size_t produced = kChunk - stream.avail_out;
-    if (result.size() + produced > limit) {
-      throw InputError({file},
-                       fmt::format("decompresses to more than the limit of {} MiB", limit >> 20));
-    }
-    result.append(chunk, 0, produced);
+    take({chunk.data(), kChunk - stream.avail_out});
     if (status == Z_STREAM_END) {
       // As for gzip itself, zeros after the last member are padding.
-      if (bytes.find_first_not_of('\0') == std::string_view::npos) return result;
+      if (bytes.find_first_not_of('\0') == std::string_view::npos) return;
       inflateReset(&stream);
     }
   }
+}
+
+}  // namespace
+
+bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1F\x8B"); }
+
+std::string gunzip(std::string_view bytes, const std::string& file, std::uint64_t limit) {
+  // Larger content is only measured at first, so that a refusal takes little memory.
+  constexpr std::uint64_t kKeptAtOnce = 64 << 20;
+  std::string content;
+  std::uint64_t size = 0;
+  inflate_all(bytes, file, [&](std::string_view piece) {
+    size += piece.size();
+    if (size > limit)
+      throw InputError({file}, "decompresses to more than the limit of " + limit_text(limit));
+    if (size <= kKeptAtOnce) content += piece;
+  });
+  if (size == content.size()) return content;
+  content.clear();
+  content.reserve(size);
+  inflate_all(bytes, file, [&](std::string_view piece) { content += piece; });
+  return content;
 }
 
 }  // namespace hdcsim

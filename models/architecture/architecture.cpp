@@ -76,7 +76,9 @@ void Architecture::read(const fs::path& path, const fs::path& presets, int depth
   const Node root = read_document(path, kArchitectureFormat).root;
   if (root.children.empty()) root.refuse("this file is empty");
   if (const Node* base = root.find("extends")) {
-    if (depth == kMaxDepth) base->refuse("these files extend each other in a circle");
+    if (depth == kMaxDepth)
+      base->refuse(fmt::format("these files extend each other in a circle, or more than {} deep",
+                               kMaxDepth));
     read(locate(base->text(), path.parent_path(), presets, base->where), presets, depth + 1);
   }
   description = root.text_or("description", "");
@@ -97,7 +99,20 @@ void Architecture::validate() const {
     throw InputError(
         {name}, fmt::format("clusters x cluster.cores is {}; the most is {}", cores(), kMaxCores));
   }
-  if (choice("global.model") != "ideal") static_cast<void>(DramDevice::of(*this));
+  if (choice("global.model") == "ideal") return;
+  static_cast<void>(DramDevice::of(*this));
+  // The simulator holds an entry for each of these. Looking here must not count as a block's use.
+  const auto given = [&](const char* key) {
+    return std::get<std::int64_t>(parameters_[index_.at(key)].value);
+  };
+  const auto at_most = [&](std::int64_t most, std::string_view what, std::int64_t count) {
+    if (count > most)
+      throw InputError({name}, fmt::format("{} is {}; the most is {}", what, count, most));
+  };
+  at_most(
+      1 << 28, "(clusters x l1.bytes + llc.bytes) / global.line_bytes",
+      (given("clusters") * given("l1.bytes") + given("llc.bytes")) / given("global.line_bytes"));
+  at_most(1 << 24, "clusters x l1.outstanding", given("clusters") * given("l1.outstanding"));
 }
 
 const Constant& Architecture::value(std::string_view key) const {

@@ -59,7 +59,9 @@ void read_table(const fs::path& path, const fs::path& folder, int depth, Technol
   constexpr int kMaxDepth = 32;
   const Node root = read_document(path, kTechnologyFormat).root;
   if (const Node* base = root.find("extends")) {
-    if (depth == kMaxDepth) base->refuse("these files extend each other in a circle");
+    if (depth == kMaxDepth)
+      base->refuse(fmt::format("these files extend each other in a circle, or more than {} deep",
+                               kMaxDepth));
     read_table(locate(base->text(), path.parent_path(), folder, base->where), folder, depth + 1,
                technology);
   }

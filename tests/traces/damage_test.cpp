@@ -1,12 +1,13 @@
 // Damaged traces, interrupted recordings, and scarce memory.
 #include <csignal>
 #include <functional>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "isa/io/file.hpp"
 #include "sim/run.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/skip.hpp"
 #include "tests/traces/recording.hpp"
 #include "traces/recorded/contents.hpp"
 #include "traces/recorded/sections.hpp"
@@ -24,16 +25,6 @@ int in_child(const std::function<int()>& work) {
   int status = 0;
   REQUIRE(waitpid(child, &status, 0) == child);
   return status;
-}
-
-/// The command's exit status under a limit, or -1 if it died.
-int limited(decltype(RLIMIT_AS) resource, rlim_t most, const Arguments& arguments) {
-  const int status = in_child([&] {
-    std::signal(SIGXFSZ, SIG_IGN);
-    const rlimit limit{most, most};
-    return setrlimit(resource, &limit) == 0 ? command(arguments).status : 100;
-  });
-  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
 TEST_CASE("a trace that is cut anywhere is refused", "[traces]") {
@@ -86,6 +77,17 @@ TEST_CASE("records that no program could make are refused, despite good checksum
   require_failure({"replay", trace_of({1, 8})}, 2, {"leaves its kernel"});
 }
 
+TEST_CASE("a trace's program cannot read files", "[traces]") {
+  const TempDir folder;
+  std::string header(3, '\0');
+  put_text(header, ".include '" + folder.write("mine.s", "nop").string() + "'");
+  SectionWriter file(folder.path() / "t");
+  file.write(SectionKind::header, {}, header + '\0');
+  file.write(SectionKind::summary, {}, TraceSummary{}.encode());
+  file.commit();
+  require_failure({"replay", (folder.path() / "t").string()}, 2, {"cannot include files"});
+}
+
 TEST_CASE("a recording that fails leaves the older trace, and nothing like a new one", "[traces]") {
   const TempDir folder;
   const std::string trace = folder.write("t.trace", sample()).string();
@@ -93,7 +95,7 @@ TEST_CASE("a recording that fails leaves the older trace, and nothing like a new
     require_failure({"run", "gemm", "--trace", trace, "--max-cycles", "100"}, 3, {"100"});
   }
   SECTION("there is no room") {
-    CHECK(limited(RLIMIT_FSIZE, 2000, {"run", "gemm", "--trace", trace}) == 2);
+    CHECK(run_capped({"--fsize=2000"}, {"run", "gemm", "--trace", trace}).status == 2);
     require_failure({"run", "gemm", "--trace", "/dev/full"}, 2, {"the disk is full"});
   }
   SECTION("the process is killed") {
@@ -114,6 +116,7 @@ TEST_CASE("a recording that fails leaves the older trace, and nothing like a new
 }
 
 TEST_CASE("10^8 instructions record and replay in 256 MB", "[.full][traces]") {
+  if (!HDCSIM_CAN_CAP_MEMORY) skip("a build without AddressSanitizer");
   const TempDir folder;
   const std::string trace = (folder.path() / "t.trace").string();
   const std::string json = (folder.path() / "t.json").string();
@@ -127,12 +130,11 @@ TEST_CASE("10^8 instructions record and replay in 256 MB", "[.full][traces]") {
         load.u8 r3, [r2 + data]
       endloop)",
                                               16, 512);
-  constexpr rlim_t kCap = 256 << 20;
   const Arguments wide{"--set", "clusters=8", "--set", "cluster.cores=2"};
   const auto capped = [&](Arguments arguments, const Arguments& machine) {
     arguments.insert(arguments.end(), machine.begin(), machine.end());
     arguments.insert(arguments.end(), {"--json", json});
-    REQUIRE(limited(RLIMIT_AS, kCap, arguments) == 0);
+    REQUIRE(run_capped({"--as=268435456", "--cpu=3600"}, arguments).status == 0);
     return Reply{.out = read_text(json)};
   };
   const Reply on_few = capped({"run", workload, "--trace", trace}, {});

@@ -152,6 +152,9 @@ std::string SectionReader::content(const Section& section) {
   const std::uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   if (size > (section.kind == SectionKind::records ? kMaxRecordsBytes : kMaxOtherBytes))
     refuse_damaged(name_, "a section is too large, or does not give its size");
+  // A block of zstd takes at least four bytes of its frame.
+  if (size > frame.size() / 4 * ZSTD_BLOCKSIZE_MAX)
+    refuse_damaged(name_, "a section claims more bytes than it can hold");
   std::string bytes(size, '\0');
   if (ZSTD_decompressDCtx(decompressor_.get(), bytes.data(), size, frame.data(), frame.size()) !=
       size) {

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "isa/io/error.hpp"
+#include "isa/io/fuzzing.hpp"
 #include "isa/numbers/formats.hpp"
 
 namespace hdcsim {
@@ -33,7 +34,7 @@ Array::Array(Type type, Shape shape) : type_(type), shape_(std::move(shape)) {
     throw InputError(fmt::format("an array cannot hold elements of type '{}'", name_of(type)));
   }
   const std::uint64_t count = element_count(shape_);
-  if (count > kMaxArrayBytes / bytes_of(type)) {
+  if (count > (kFuzzing ? 1 << 18 : kMaxArrayBytes) / bytes_of(type)) {
     throw InputError(fmt::format("an array of {} {} is larger than the limit of {} GiB",
                                  to_string(shape_), name_of(type), kMaxArrayBytes >> 30));
   }

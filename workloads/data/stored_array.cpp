@@ -1,5 +1,6 @@
 #include "workloads/data/stored_array.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include <fmt/core.h>
@@ -11,9 +12,16 @@
 namespace hdcsim {
 
 void StoredArray::check_size() const {
+  constexpr std::uint64_t kMaxEmptySides = 1 << 24;
   const std::uint64_t claimed = element_count(shape);
   const std::uint64_t present = data.size() / bytes_of(type);
-  if (claimed == present && data.size() % bytes_of(type) == 0) return;
+  if (claimed == present && data.size() % bytes_of(type) == 0) {
+    // With one side of 0, the file's size says nothing of the others.
+    Array::Shape sides = shape;
+    std::erase(sides, 0);
+    if (element_count(sides) <= std::max<std::uint64_t>(present, kMaxEmptySides)) return;
+    throw InputError({file}, fmt::format("holds no data: the header gives {}", to_string(shape)));
+  }
   throw InputError({file}, fmt::format("{}: the header gives {} {}, but {} bytes follow it",
                                        claimed > present ? "is cut short" : "is too long",
                                        to_string(shape), name_of(type), data.size()));

@@ -62,6 +62,14 @@ class Spmm : public Host {
     job.provide("places", Array::of(Type::i64, places));
     job.provide("values", Array::of(Type::f32, values));
     const bool transpose = job.integer("transpose") != 0;
+    // Before any array is filled, since a header may claim any size.
+    if (job.text("b").empty() && element_count({std::max(a.rows, a.columns), job.size("columns")}) >
+                                     kMaxArrayBytes / sizeof(double)) {
+      throw InputError({job.text("a")},
+                       fmt::format("a matrix of {} x {} is too large to multiply by {} columns: an "
+                                   "array has at most {} GiB",
+                                   a.rows, a.columns, job.size("columns"), kMaxArrayBytes >> 30));
+    }
     const Array& b = job.provide("dense", dense_operand(job, transpose ? a.rows : a.columns)).array;
     const Array::Shape c{transpose ? a.columns : a.rows, b.columns()};
     if (element_count(c) > kMaxArrayBytes / sizeof(double))
