@@ -133,9 +133,16 @@ class Assembler {
       if (word.is(".kernel")) builder_.begin_kernel(name(cursor));
       cursor.expect_end();
       nested(body, scope);
-      if (word.is(".kernel")) builder_.end_kernel(origin_of(*lines[end].front().line));
+      if (word.is(".kernel")) end_kernel(*lines[end].front().line);
     }
     return end + 1;
+  }
+
+  /// A macro's default argument can put a label in an outer scope, where a later kernel would see
+  /// it.
+  void end_kernel(const SourceLine& last) {
+    builder_.end_kernel(origin_of(last));
+    for (Scope* scope : std::exchange(labelled_, {})) scope->forget_labels();
   }
 
   std::size_t conditional(Lines lines, Scope& scope) {
@@ -173,7 +180,8 @@ class Assembler {
     Cursor cursor(tokens);
     while (cursor.peek(1).is(":")) {
       const Token& label = name(cursor);
-      scope_of(label, scope).define_label(label, builder_.add_label(label));
+      labelled_.push_back(&scope_of(label, scope));
+      labelled_.back()->define_label(label, builder_.add_label(label));
       cursor.take();
     }
     if (cursor.done()) return;
@@ -280,6 +288,8 @@ class Assembler {
     if (word.is(".buffer")) {
       const Token& buffer = name(cursor);
       if (std::ranges::find(options_.buffers, buffer.text) != options_.buffers.end()) return;
+      if (std::ranges::count(program.buffers, buffer.text) > 0)
+        reject(buffer, fmt::format("buffer '{}' is already defined", buffer.text));
       scope.define(buffer, static_cast<std::int64_t>(
                                segment_address(kFirstBufferSegment + program.buffers.size())));
       program.buffers.push_back(buffer.text);
@@ -313,7 +323,8 @@ class Assembler {
   RegisterPool registers_;
   SourceFiles files_;
   ProgramBuilder builder_;
-  std::deque<Scope> scopes_;  ///< all kept, as a branch may name a label that comes later
+  std::deque<Scope> scopes_;      ///< all kept, as a branch may name a label that comes later
+  std::vector<Scope*> labelled_;  ///< those with a label of this kernel
   std::map<std::string, Macro, std::less<>> macros_;
   std::vector<std::string> macro_names_;
   std::vector<std::string> parameters_;

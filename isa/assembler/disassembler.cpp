@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "isa/assembler/assembler.hpp"
-#include "isa/assembler/token.hpp"
+#include "isa/assembler/expression.hpp"
 #include "isa/numbers/formats.hpp"
 #include "isa/operand_syntax.hpp"
 
@@ -13,6 +13,15 @@ namespace {
 
 using Form = OperandSyntax::Form;
 
+/// A number stands in for a name that the listing could not declare, such as `x1` or `nan`.
+std::string buffer_name(const Program& program, std::size_t index) {
+  static const Scope built_in = scope_with({});
+  const std::string& name = program.buffers[index];
+  const bool usable = !is_reserved({Token::Kind::word, name}) && built_in.find(name) == nullptr &&
+                      name.find('.') == std::string::npos;
+  return usable ? name : fmt::format("buffer.{}", index);
+}
+
 /// An integer, by the buffer's name if it is an address in one.
 std::string integer_text(const Program& program, std::uint64_t value) {
   const std::uint64_t segment = nearest_segment(value);
@@ -20,7 +29,7 @@ std::string integer_text(const Program& program, std::uint64_t value) {
   std::string base;
   if (segment == kSharedSegment) base = "shared.base";
   if (segment >= kFirstBufferSegment && segment - kFirstBufferSegment < program.buffers.size()) {
-    base = program.buffers[segment - kFirstBufferSegment];
+    base = buffer_name(program, segment - kFirstBufferSegment);
   }
   if (base.empty()) return std::to_string(static_cast<std::int64_t>(value));
   return offset == 0 ? base
@@ -113,7 +122,8 @@ std::string disassemble(const Program& program, const Instruction& instruction) 
 std::string disassemble(const Program& program, Listing listing) {
   std::string text = fmt::format(".format {}\n.const shared.base = {:#x}\n", kAssemblyFormat,
                                  segment_address(kSharedSegment));
-  for (const std::string& buffer : program.buffers) text += fmt::format(".buffer {}\n", buffer);
+  for (std::size_t i = 0; i < program.buffers.size(); ++i)
+    text += fmt::format(".buffer {}\n", buffer_name(program, i));
   if (listing == Listing::flat) text += origin_table(program);
   for (const Kernel& kernel : program.kernels) text += kernel_text(program, kernel, listing);
   return text;

@@ -34,6 +34,10 @@ std::optional<Register> numbered_register(const Token& token) {
   return Register{parts->first, static_cast<std::uint8_t>(parts->second)};
 }
 
+bool is_reserved(const Token& word) {
+  return split_register(word) || word.is("_") || word.is("if");
+}
+
 void RegisterPool::reserve_numbered(const Statement& statement) {
   for (const Token& token : statement) {
     const auto parts = split_register(token);
@@ -63,7 +67,7 @@ void RegisterPool::give_back(const RegisterArray& registers) {
 }
 
 void Scope::define(const Token& name, Value value) {
-  if (split_register(name) || name.is("_") || name.is("if")) {
+  if (is_reserved(name)) {
     reject(name, fmt::format("'{}' is reserved and cannot be a name", name.text));
   }
   if (!values_.emplace(name.text, std::move(value)).second) {

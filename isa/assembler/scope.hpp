@@ -31,6 +31,9 @@ using Value =
 /// The register that a word such as `v12` names outright. Rejects a number that is too high.
 std::optional<Register> numbered_register(const Token& token);
 
+/// Whether the word is a register or a keyword, and so cannot be defined.
+bool is_reserved(const Token& word);
+
 /// Hands out the registers that a program names but does not number.
 class RegisterPool {
  public:
@@ -56,6 +59,7 @@ class Scope {
 
   void define_label(const Token& name, std::uint32_t index);
   [[nodiscard]] std::uint32_t label(const Token& name) const;
+  void forget_labels() { labels_.clear(); }
 
   std::vector<RegisterArray> registers;  ///< taken from the pool until the scope ends
 

@@ -1,4 +1,4 @@
-// Runs each fuzz target on its seeds, and on the inputs with which a fuzzer once broke it.
+// Runs each fuzz target on its seeds, and on the inputs that once broke it.
 #include <algorithm>
 #include <map>
 
@@ -27,7 +27,7 @@ TEST_CASE("most seeds get all the way through their fuzz target", "[fuzz]") {
   }
 }
 
-TEST_CASE("what the fuzzers found is now read or refused", "[fuzz]") {
+TEST_CASE("inputs that once broke a fuzz target are now read or refused", "[fuzz]") {
   int found = 0;
   for (const auto& entry :
        std::filesystem::recursive_directory_iterator(source_path("tests/fuzz/findings"))) {

@@ -104,6 +104,16 @@ TEST_CASE("a killed run leaves no part of its outputs", "[outputs]") {
     CHECK((before.contains(file) || (!leaves_nothing && file.extension() == ".tmp")));
 }
 
+TEST_CASE("a trace replays even if a buffer is named like a register", "[outputs]") {
+  const TempDir folder;
+  folder.write("p.s", "mov r1, x1.size + nan");
+  const std::string workload = folder.write("w.toml",
+                                            "program = 'p.s'\nbuffers.x1 = { type = 'u8', shape = "
+                                            "1 }\nbuffers.nan = { type = 'u8', shape = 1 }");
+  REQUIRE(command({"run", workload, "--trace", folder.path() / "t"}).status == 0);
+  CHECK(command({"replay", folder.path() / "t"}).status == 0);
+}
+
 TEST_CASE("an output may not replace an input or another output", "[outputs]") {
   const TempDir folder;
   const std::string source = folder.write("p.s", "nop ; mine");
