@@ -67,13 +67,15 @@ TEST_CASE("every counter has a unit and a definition, and some run sets it", "[p
                         const Arguments& settings = {}, Mode mode = Mode::timed) {
     Job job = load_job(workload, parameters, mode);
     const RunResult result =
-        run(job, load_architecture("default", settings), {.mode = mode, .sample_budget = 2000});
+        run(job, load_architecture("default", settings), {.mode = mode, .sample_budget = 300'000});
     std::erase_if(unset, [&](const std::string& key) { return result.total.counters.at(key) > 0; });
   };
   for (const std::string type : {"f64", "f32", "f16", "bf16", "e4m3", "i32", "i16", "i8", "b1"})
     note("gemm", {"type=" + type, "m=32", "n=32", "k=32"});
   note("mx-gemm", {"format=mxfp4_e2m1", "m=32", "n=32", "k=32"});
-  note("gemm", {"m=1024", "n=1024", "k=32"}, {}, Mode::timing);
+  note("gemm", {"m=512", "n=512", "k=128", "tile=4", "style=resident"}, {}, Mode::timing);
+  note("dropout", {}, {"simd.split_pipes=false"});
+  note("mlp", {}, {"simd.split_pipes=true"});
   for (const char* workload : {"attention", "histogram", "atomics", "classify", "dropout"}) {
     note(workload, {},
          {"simd.split_pipes=true", "core.thread_slots=1", "cluster.cores=1",
