@@ -78,9 +78,24 @@ struct Operand {
 /// A few register ids.
 class RegisterList {
  public:
+  static constexpr std::uint8_t kNone = kRegisterCount;
+
+  RegisterList() { ids_.fill(kNone); }
+
   void add(Register reg) { ids_.at(size_++) = reg.id(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] const std::uint8_t* begin() const { return ids_.data(); }
   [[nodiscard]] const std::uint8_t* end() const { return ids_.data() + size_; }
+
+  /// Visits each id, and then kNone up to `Usual` visits, so that most lists need no loop.
+  template <std::size_t Usual, class Visit>
+  void for_each(Visit visit) const {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < Usual; ++i) visit(ids_[i]);
+#pragma GCC unroll 1
+    for (std::size_t i = Usual; i < size_; ++i) [[unlikely]]
+      visit(ids_[i]);
+  }
 
  private:
   std::array<std::uint8_t, 11> ids_{};
@@ -98,8 +113,9 @@ struct Instruction {
   bool mask_inverted = false;
   std::uint8_t mask = 0;
   std::uint8_t loop_depth = 0;  ///< hardware loops around it
-  bool skipped =
-      false;  ///< in timing mode: it works out its record, and need not compute or move values
+  bool only_vectors = false;    ///< every operand is a vector register, and there is no mask
+  /// In timing mode: it works out its record, and need not compute or move values.
+  bool skipped = false;
   bool endless = false;  ///< a backward jump from which no path leads to a halt
 
   RegisterList reads;

@@ -68,10 +68,12 @@ void decode(Instruction& instruction) {
     instruction.timing = float_counterpart(operation.timing);
   }
   instruction.reads = instruction.writes = {};
+  instruction.only_vectors = !instruction.masked;
   if (instruction.masked) instruction.reads.add({File::flag, instruction.mask});
   for (std::size_t i = 0; i < signature.operands.size(); ++i) {
     const Operand& operand = instruction.operands[i];
     const OperandSyntax& syntax = signature.operands[i];
+    if (!operand.is(File::vector)) instruction.only_vectors = false;
     if (operand.kind == Operand::Kind::reg) {
       // A masked instruction keeps the old value of the other lanes.
       if (syntax.read || instruction.masked) instruction.reads.add(operand.reg);

@@ -16,7 +16,10 @@ std::vector<std::uint64_t> physical_addresses(const std::vector<Buffer>& buffers
 }
 
 AddressSpace::AddressSpace(const std::vector<Buffer>& buffers, std::uint64_t shared_bytes)
-    : buffers_(buffers), shared_(shared_bytes), windows_(kFirstBufferSegment) {
+    : windows_(kFirstBufferSegment),
+      segments_(kFirstBufferSegment + buffers.size()),
+      buffers_(buffers),
+      shared_(shared_bytes) {
   windows_[kSharedSegment] = {segment_address(kSharedSegment), shared_.size(), shared_.data(), 0,
                               Space::shared};
   const std::vector<std::uint64_t> physical = physical_addresses(buffers);
@@ -26,21 +29,20 @@ AddressSpace::AddressSpace(const std::vector<Buffer>& buffers, std::uint64_t sha
   }
 }
 
-std::byte* AddressSpace::locate_rows(std::uint64_t address, std::uint64_t bytes, std::uint32_t rows,
+std::byte* AddressSpace::locate_many(std::uint64_t address, std::uint64_t bytes, std::uint32_t rows,
                                      std::int64_t stride, Access& access) const {
-  if (rows > 1) {
-    // With both ends in one buffer, every row is.
-    constexpr auto kReach = static_cast<std::int64_t>(segment_address(1) / 2);
-    std::int64_t span = 0;
-    if (__builtin_mul_overflow(stride, rows - 1, &span) || span >= kReach || span <= -kReach) {
-      fault("{} rows with a stride of {} bytes reach outside any buffer", rows, stride);
-    }
-    locate(address + static_cast<std::uint64_t>(span), bytes, access);
+  // With both ends in one buffer, every row is.
+  constexpr auto kReach = static_cast<std::int64_t>(segment_address(1) / 2);
+  std::int64_t span = 0;
+  if (__builtin_mul_overflow(stride, rows - 1, &span) || span >= kReach || span <= -kReach) {
+    fault("{} rows with a stride of {} bytes reach outside any buffer", rows, stride);
   }
+  Access last;
+  locate(address + static_cast<std::uint64_t>(span), bytes, last);
   std::byte* first = locate(address, bytes, access);
-  if (rows > 1 && stride == static_cast<std::int64_t>(bytes)) {
+  if (stride == static_cast<std::int64_t>(bytes)) {
     access.bytes = bytes * rows;
-  } else if (rows > 1) {
+  } else {
     access.rows = rows;
     access.stride = stride;
   }

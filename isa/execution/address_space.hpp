@@ -38,7 +38,7 @@ class AddressSpace {
   /// The window that `address` is in or near; an empty one if there is none.
   [[nodiscard]] const Window& window(std::uint64_t address) const {
     const std::uint64_t number = nearest_segment(address);
-    return windows_[number < windows_.size() ? number : 0];
+    return windows_[number < segments_ ? number : 0];
   }
 
   /// The host's copy of [address, address + bytes). Describes it in `access`, or faults.
@@ -52,14 +52,21 @@ class AddressSpace {
 
   /// The same for `rows` runs of `bytes`, `stride` apart. Returns the first.
   std::byte* locate_rows(std::uint64_t address, std::uint64_t bytes, std::uint32_t rows,
-                         std::int64_t stride, Access& access) const;
+                         std::int64_t stride, Access& access) const {
+    return rows > 1 ? locate_many(address, bytes, rows, stride, access)
+                    : locate(address, bytes, access);
+  }
 
   [[noreturn]] void out_of_bounds(std::uint64_t address, std::uint64_t bytes) const;
 
  private:
+  std::byte* locate_many(std::uint64_t address, std::uint64_t bytes, std::uint32_t rows,
+                         std::int64_t stride, Access& access) const;
+
+  std::vector<Window> windows_;  ///< by segment
+  std::uint64_t segments_;
   const std::vector<Buffer>& buffers_;
   std::vector<std::byte> shared_;
-  std::vector<Window> windows_;  ///< by segment
 };
 
 }  // namespace hdcsim

@@ -6,9 +6,11 @@
 #include <span>
 #include <vector>
 
+#include "isa/execution/aligned_vector.hpp"
+
 namespace hdcsim {
 
-using Bits = std::vector<std::uint64_t>;
+using Bits = AlignedVector<std::uint64_t>;
 using BitSpan = std::span<std::uint64_t>;
 using BitView = std::span<const std::uint64_t>;
 

@@ -19,13 +19,18 @@ void copy_flipped(BitSpan out, BitView in, std::uint64_t flip) {
   for (std::size_t i = 0; i < in.size(); ++i) out[i] = in[i] ^ flip;
 }
 
-/// A full adder on every bit: `sum` + `spare` + `carry` becomes `sum` + 2 `carry`.
-void full_add(BitSpan sum, BitView spare, BitSpan carry) {
-  for (std::size_t i = 0; i < sum.size(); ++i) {
+/// A full adder on every bit: `sum` + `spare` + (`in` ^ `flip`) becomes `sum` + 2 `spare`.
+void full_add(BitSpan sum, BitSpan spare, BitView in, std::uint64_t flip) {
+  const std::size_t words = sum.size();
+#ifndef __clang__
+#pragma GCC ivdep
+#pragma GCC unroll 2
+#endif
+  for (std::size_t i = 0; i < words; ++i) {
+    const std::uint64_t third = in[i] ^ flip;
     const std::uint64_t half = sum[i] ^ spare[i];
-    const std::uint64_t out = (sum[i] & spare[i]) | (half & carry[i]);
-    sum[i] = half ^ carry[i];
-    carry[i] = out;
+    spare[i] = (sum[i] & spare[i]) | (half & third);
+    sum[i] = half ^ third;
   }
 }
 
@@ -81,7 +86,6 @@ void CounterRegister::reset(std::uint32_t dimension, std::uint32_t bits) {
   dimension_ = dimension;
   bits_ = bits;
   values_.assign(words_for(dimension) * 64, 0);
-  carry_.resize(words_for(dimension));
   bound_ = votes_ = 0;
 }
 
@@ -113,17 +117,24 @@ std::uint64_t CounterRegister::add(BitView ones, std::int64_t weight) {
 
 void CounterRegister::vote(BitView ones, bool inverted) {
   ++votes_;
-  call_fastest<copy_flipped>(BitSpan(carry_), ones, inverted ? ~std::uint64_t{0} : 0);
-  for (std::size_t n = 0;; ++n) {
+  const auto level = [&](std::size_t n) -> Level& {
     if (n == levels_.size()) levels_.push_back({Bits(ones.size()), Bits(ones.size()), 0});
-    Level& level = levels_[n];
-    if (level.held < 2) {
-      carry_.swap(level.held++ == 0 ? level.sum : level.spare);
-      return;
-    }
-    call_fastest<full_add>(BitSpan(level.sum), BitView(level.spare), BitSpan(carry_));
-    level.held = 1;
+    return levels_[n];
+  };
+  const std::uint64_t flip = inverted ? ~std::uint64_t{0} : 0;
+  if (Level& lowest = level(0); lowest.held < 2)
+    return call_fastest<copy_flipped>(BitSpan(lowest.free_place()), ones, flip);
+
+  // A full level leaves its carry in its spare vector, from where the next level takes it.
+  BitView carry = ones;
+  std::size_t n = 0;
+  for (; level(n).held == 2; ++n) {
+    Level& full = levels_[n];
+    call_fastest<full_add>(BitSpan(full.sum), BitSpan(full.spare), carry, n == 0 ? flip : 0);
+    full.held = 1;
+    carry = full.spare;
   }
+  levels_[n].free_place().swap(levels_[n - 1].spare);
 }
 
 void CounterRegister::settle() {

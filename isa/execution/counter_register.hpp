@@ -57,8 +57,8 @@ class CounterRegister {
 
   std::uint32_t dimension_ = 0;
   std::uint32_t bits_ = 32;
-  std::vector<std::int32_t> values_;  ///< padded to whole words
-  std::int64_t bound_ = 0;            ///< no counter's magnitude is above this, votes included
+  AlignedVector<std::int32_t> values_;  ///< padded to whole words
+  std::int64_t bound_ = 0;              ///< no counter's magnitude is above this, votes included
 
   // While no counter can saturate, votes of +-1 wait in a tree of carry-save adders, which costs a
   // few logic operations for 64 counters. Level n holds one or two vectors of weight 2^n.
@@ -66,9 +66,10 @@ class CounterRegister {
     Bits sum;
     Bits spare;
     int held = 0;
+
+    Bits& free_place() { return held++ == 0 ? sum : spare; }
   };
   std::vector<Level> levels_;
-  Bits carry_;
   std::int64_t votes_ = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include "isa/execution/thread.hpp"
+
 namespace hdcsim {
 
 class Executor::LiveThread : public ThreadSource {
@@ -10,24 +12,23 @@ class Executor::LiveThread : public ThreadSource {
              const AddressSpace& memory)
       : executor_(executor),
         code_(executor.program.code.data()),
-        thread_(executor, group, index, memory, executor.workbench_) {
+        observed_(!executor.observers_.empty()),
+        thread_(executor, group, index, memory, *executor.workbench_) {
     next_ = &code_[thread_.pc];
   }
 
   const Record& commit(Cycle now) override {
-    const Instruction& instruction = *next_;
     thread_.now = now;
-    thread_.record.instruction = &instruction;
+    thread_.record.instruction = next_;
     thread_.works_on(0, 0);
     ++thread_.pc;
     try {
-      instruction.execute(thread_, instruction);
+      next_->execute(thread_, *next_);
     } catch (const InstructionFault& cause) {
-      throw ProgramFault(fmt::format("{}\n  {} is at {}", cause.what(),
-                                     describe_thread(thread_.launch, thread_.group, thread_.index),
-                                     executor_.program.source_of(instruction)));
+      report(cause);
     }
-    for (ExecutionObserver* observer : executor_.observers_) observer->executed(thread_);
+    if (observed_) [[unlikely]]
+      notify();
     // The end of a hardware loop takes no issue slot, so the machine never sees it.
     for (next_ = &code_[thread_.pc]; next_->timing == Timing::loop_end;
          next_ = &code_[thread_.pc]) {
@@ -38,8 +39,19 @@ class Executor::LiveThread : public ThreadSource {
   }
 
  private:
+  [[noreturn, gnu::noinline]] void report(const InstructionFault& cause) const {
+    throw ProgramFault(fmt::format("{}\n  {} is at {}", cause.what(),
+                                   describe_thread(thread_.launch, thread_.group, thread_.index),
+                                   executor_.program.source_of(*next_)));
+  }
+
+  [[gnu::noinline]] void notify() const {
+    for (ExecutionObserver* observer : executor_.observers_) observer->executed(thread_);
+  }
+
   Executor& executor_;
   const Instruction* code_;
+  bool observed_;
   Thread thread_;
 };
 
@@ -60,9 +72,16 @@ class Executor::LiveGroup : public GroupSource {
 
 Executor::Executor(const Program& launched, const Launch& grid, const std::vector<Buffer>& buffers,
                    std::vector<ExecutionObserver*> observers)
-    : LaunchSource(launched, grid), buffers_(buffers), observers_(std::move(observers)) {
+    : LaunchSource(launched, grid),
+      buffers_(buffers),
+      observers_(std::move(observers)),
+      workbench_(std::make_unique<Workbench>()) {
   for (ExecutionObserver* observer : observers_) observer->launch_started(*this);
 }
+
+Executor::~Executor() = default;
+
+std::uint64_t Executor::saturations() const { return workbench_->saturations; }
 
 std::unique_ptr<GroupSource> Executor::open(std::uint64_t group) {
   return std::make_unique<LiveGroup>(*this, group);

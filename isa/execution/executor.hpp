@@ -20,11 +20,12 @@ class Executor : public LaunchSource {
  public:
   Executor(const Program& launched, const Launch& grid, const std::vector<Buffer>& buffers,
            std::vector<ExecutionObserver*> observers = {});
+  ~Executor() override;
 
   std::unique_ptr<GroupSource> open(std::uint64_t group) override;
 
   /// Counter updates that were clipped so far.
-  [[nodiscard]] std::uint64_t saturations() const { return workbench_.saturations; }
+  [[nodiscard]] std::uint64_t saturations() const;
 
  private:
   class LiveThread;
@@ -32,7 +33,7 @@ class Executor : public LaunchSource {
 
   const std::vector<Buffer>& buffers_;
   std::vector<ExecutionObserver*> observers_;
-  Workbench workbench_;
+  std::unique_ptr<Workbench> workbench_;
 };
 
 }  // namespace hdcsim

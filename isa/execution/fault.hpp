@@ -12,10 +12,11 @@ class InstructionFault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The arguments are copied, so that the caller need not keep them in memory.
 template <class... Arguments>
 [[noreturn, gnu::cold, gnu::noinline]] void fault(fmt::format_string<Arguments...> cause,
-                                                  Arguments&&... arguments) {
-  throw InstructionFault(fmt::format(cause, std::forward<Arguments>(arguments)...));
+                                                  Arguments... arguments) {
+  throw InstructionFault(fmt::format(cause, std::move(arguments)...));
 }
 
 }  // namespace hdcsim

@@ -12,7 +12,11 @@
 namespace hdcsim {
 
 /// False on other processors, and when the environment sets HDCSIM_PORTABLE.
-bool use_avx2();
+bool may_use_avx2();
+
+/// The same, asked once as the program starts. Before that it is false, which is only slower.
+inline const bool kUseAvx2 = may_use_avx2();
+inline bool use_avx2() { return kUseAvx2; }
 
 template <auto Function, class... Arguments>
 [[HDCSIM_AVX2]] auto with_avx2(Arguments... arguments) {
@@ -22,8 +26,7 @@ template <auto Function, class... Arguments>
 /// `Function`, as compiled for this host. The arguments are copied: pass spans and pointers.
 template <auto Function, class... Arguments>
 auto call_fastest(Arguments... arguments) {
-  static const bool avx2 = use_avx2();
-  return avx2 ? with_avx2<Function>(arguments...) : Function(arguments...);
+  return use_avx2() ? with_avx2<Function>(arguments...) : Function(arguments...);
 }
 
 }  // namespace hdcsim

@@ -8,12 +8,12 @@ namespace hdcsim {
 
 Thread::Thread(const LaunchSource& source, std::uint64_t group_index, std::uint32_t thread_index,
                const AddressSpace& address_space, Workbench& shared_workbench)
-    : launch(source.launch),
-      group(group_index),
+    : pc(source.kernel.first),
       index(thread_index),
+      launch(source.launch),
+      group(group_index),
       memory(address_space),
       workbench(shared_workbench),
-      pc(source.kernel.first),
       vectors(source.kernel.used(File::vector)),
       flags(source.kernel.used(File::flag)),
       hypervectors(source.kernel.used(File::hyper)),

@@ -17,7 +17,7 @@
 namespace hdcsim {
 
 /// Elements lie packed from byte 0, so the same bytes can be viewed as another type.
-struct alignas(32) VectorRegister {
+struct alignas(64) VectorRegister {
   std::array<std::byte, std::size_t{kMaxVectorLength} * 8> bytes{};
 };
 
@@ -38,26 +38,25 @@ struct Thread {
   Thread(const LaunchSource& source, std::uint64_t group_index, std::uint32_t thread_index,
          const AddressSpace& address_space, Workbench& shared_workbench);
 
-  const Launch& launch;
-  const std::uint64_t group;
-  const std::uint32_t index;
-  const AddressSpace& memory;
-  Workbench& workbench;
-
-  std::uint32_t pc = 0;  ///< while an instruction executes, the one after it
-  Cycle now = 0;
-  Record record;  ///< what the executing instruction tells the machine
-
+  // What most instructions need comes first, to share the host's cache lines.
+  std::uint32_t pc = 0;            ///< while an instruction executes, the one after it
   std::uint32_t length = 16;       ///< of vectors
   std::uint32_t dimension = 1024;  ///< of hypervectors
-  std::array<std::uint64_t, kMaxLoopDepth> loop_counts{};
-  std::array<std::uint64_t, Operand::kSpare + 1> scalars{};
-  // Only as many of these as the kernel names.
+  const std::uint32_t index;
+  Cycle now = 0;
+  const Launch& launch;
+  const std::uint64_t group;
+  const AddressSpace& memory;
+  Workbench& workbench;
+  // Only as many of each kind of register as the kernel names.
   std::vector<VectorRegister> vectors;
+  std::unique_ptr<TileRegisters> tiles;  ///< from the first tile instruction on
+  Record record;                         ///< what the executing instruction tells the machine
   std::vector<FlagRegister> flags;
   std::vector<Bits> hypervectors;
   std::vector<CounterRegister> counters;
-  std::unique_ptr<TileRegisters> tiles;  ///< from the first tile instruction on
+  std::array<std::uint64_t, Operand::kSpare + 1> scalars{};
+  std::array<std::uint64_t, kMaxLoopDepth> loop_counts{};
 
   /// Sets the dimension and clears the hypervector and counter registers.
   void set_dimension(std::uint32_t new_dimension);
@@ -85,6 +84,17 @@ struct Thread {
     base += operand.has_step_register ? scalars[operand.step_register]
                                       : static_cast<std::uint64_t>(operand.step);
     return result;
+  }
+
+  /// Warms the host's cache for the same access one `+=` step on, which may be in no buffer.
+  void prefetch(const Operand& operand, const std::byte* accessed, std::size_t bytes) const {
+    const std::uint64_t step = operand.has_step_register ? scalars[operand.step_register]
+                                                         : static_cast<std::uint64_t>(operand.step);
+    const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(accessed) + step;
+    // NOLINTBEGIN(performance-no-int-to-ptr): as pointer arithmetic it would be undefined
+    __builtin_prefetch(reinterpret_cast<const void*>(next));
+    __builtin_prefetch(reinterpret_cast<const void*>(next + bytes - 1));
+    // NOLINTEND(performance-no-int-to-ptr)
   }
 
   std::uint64_t& scalar(const Operand& operand) { return scalars[operand.reg.index]; }

@@ -105,18 +105,26 @@ template <class T>
 #endif
 
 template <class T>
-void multiply_fastest(T* z, const T* x, const T* y, TileShape shape) {
+[[gnu::noinline]] void multiply_in_strips(T* z, const T* x, const T* y, TileShape shape) {
   std::size_t column = 0;
 #if defined(__x86_64__)
-  static const bool avx2 = use_avx2();
-  for (; avx2 && column + 2 * kLanes<T> <= shape.n; column += 2 * kLanes<T>) {
+  for (; use_avx2() && column + 2 * kLanes<T> <= shape.n; column += 2 * kLanes<T>) {
     (shape.k == 1 ? add_outer_product<T> : multiply_strip<T>)(z + column, x, y + column, shape);
   }
 #endif
   if (column < shape.n) call_fastest<multiply<T>>(z, x, y, shape, column);
 }
 
-void multiply_bits(Tile& z, const Tile& x, const Tile& y) {
+template <class T>
+void multiply_fastest(T* z, const T* x, const T* y, TileShape shape) {
+#if defined(__x86_64__)
+  if (shape.k == 1 && shape.n == 2 * kLanes<T> && use_avx2())
+    return add_outer_product(z, x, y, shape);
+#endif
+  multiply_in_strips(z, x, y, shape);
+}
+
+[[gnu::noinline]] void multiply_bits(Tile& z, const Tile& x, const Tile& y) {
   const std::size_t words = words_for(x.columns);
   for (std::size_t i = 0; i < z.rows; ++i) {
     for (std::size_t j = 0; j < z.columns; ++j) {
@@ -128,21 +136,25 @@ void multiply_bits(Tile& z, const Tile& x, const Tile& y) {
   }
 }
 
+[[gnu::noinline]] void multiply_halves(Tile& z, const Tile& x, const Tile& y, TileShape shape) {
+  multiply_fastest(z.floats.data(), x.floats.data(), y.floats.data(), shape);
+  for (float& sum : z.floats) sum = static_cast<float>(decode(z.type, encode(z.type, sum)));
+}
+
 }  // namespace
 
 void multiply_accumulate(Tile& z, const Tile& x, const Tile& y) {
   const TileShape shape{z.rows, z.columns, x.columns};
-  if (x.held == Tile::Held::bits) {
-    multiply_bits(z, x, y);
-  } else if (x.held == Tile::Held::doubles) {
-    multiply_fastest(z.doubles.data(), x.doubles.data(), y.doubles.data(), shape);
-  } else if (x.held == Tile::Held::floats) {
+  if (z.type == Type::f32) {
     multiply_fastest(z.floats.data(), x.floats.data(), y.floats.data(), shape);
+  } else if (z.type == Type::f16) {
+    multiply_halves(z, x, y, shape);
+  } else if (z.type == Type::f64) {
+    multiply_fastest(z.doubles.data(), x.doubles.data(), y.doubles.data(), shape);
+  } else if (x.held == Tile::Held::bits) {
+    multiply_bits(z, x, y);
   } else {
     multiply_fastest(z.integers.data(), x.integers.data(), y.integers.data(), shape);
-  }
-  if (z.type == Type::f16) {
-    for (float& sum : z.floats) sum = static_cast<float>(decode(z.type, encode(z.type, sum)));
   }
 }
 

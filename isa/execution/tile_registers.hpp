@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "isa/execution/bits.hpp"
 #include "isa/record.hpp"
@@ -25,13 +24,16 @@ struct Tile {
   Type type = Type::none;  ///< none: an operand never loaded, or an accumulator of zeros
   std::uint32_t rows = 0;
   std::uint32_t columns = 0;
-  std::vector<float> floats;  ///< every float type but f64
-  std::vector<double> doubles;
-  std::vector<std::int32_t> integers;
+  AlignedVector<float> floats;  ///< every float type but f64
+  AlignedVector<double> doubles;
+  AlignedVector<std::int32_t> integers;
   Bits bits;  ///< b1: k runs along the words, so Y is held transposed
 
   /// Gives it a type and shape, and leaves its elements to be filled in.
   void reshape(Type new_type, std::uint32_t new_rows, std::uint32_t new_columns);
+  [[nodiscard]] bool has_shape(Type element, std::uint32_t height, std::uint32_t width) const {
+    return type == element && rows == height && columns == width && held == held_as(element);
+  }
 
   /// Widens `count` elements in memory, `from_stride` bytes apart, into every `step`th element
   /// from `first`.

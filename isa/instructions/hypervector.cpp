@@ -25,12 +25,19 @@ void keep(Thread& t, const Instruction& i) {
   t.works_on(t.dimension, 1);
 }
 
+/// Word n of operand 0 becomes word(n), which may read word n of that operand but no other.
 template <class Word>
 void generate(Thread& t, const Instruction& i, Word word) {
-  std::uint64_t* __restrict out = scratch(t).data();
-  const std::size_t words = i.skipped ? 0 : words_for(t.dimension);
+  t.works_on(t.dimension, 1);
+  if (i.skipped) return;
+  const BitSpan out = t.hyper(i.operands[0]);
+  const std::size_t words = out.size();
+#ifndef __clang__
+#pragma GCC ivdep
+#pragma GCC unroll 4
+#endif
   for (std::size_t n = 0; n < words; ++n) out[n] = word(n);
-  keep(t, i);
+  clear_tail(out, t.dimension);
 }
 
 void set_dimension(Thread& t, const Instruction& i) {
@@ -86,9 +93,12 @@ void range(Thread& t, const Instruction& i) {
 
 void rotate(Thread& t, const Instruction& i) {
   if (i.skipped) return t.works_on(t.dimension, 1);
-  const std::int64_t amount = kMod(t.integer(i.operands[2]), std::int64_t{t.dimension});
-  rotate_bits(scratch(t), t.hyper(i.operands[1]), t.dimension, static_cast<std::uint32_t>(amount));
-  keep(t, i);
+  std::int64_t amount = t.integer(i.operands[2]);
+  if (amount < 0 || amount >= t.dimension) amount = kMod(amount, std::int64_t{t.dimension});
+  Bits& out = t.hyper(i.operands[0]);
+  const Bits& in = t.hyper(i.operands[1]);
+  rotate_bits(&out == &in ? scratch(t) : out, in, t.dimension, static_cast<std::uint32_t>(amount));
+  &out == &in ? keep(t, i) : t.works_on(t.dimension, 1);
 }
 
 template <bool Inverse>
@@ -110,17 +120,16 @@ void permute(Thread& t, const Instruction& i) {
 
 std::size_t stored_bytes(const Thread& t) { return words_for(t.dimension) * 8; }
 
-void read_stored(Thread& t, const std::byte* from) {
-  std::memcpy(scratch(t).data(), from, stored_bytes(t));
-  clear_tail(t.workbench.bits, t.dimension);
+void read_stored(const Thread& t, Bits& to, const std::byte* from) {
+  std::memcpy(to.data(), from, stored_bytes(t));
+  clear_tail(to, t.dimension);
 }
 
 void load(Thread& t, const Instruction& i) {
   const std::byte* from =
       t.memory.locate(t.address(i.operands[1]), stored_bytes(t), t.record.access);
-  if (i.skipped) return t.works_on(t.dimension, 1);
-  read_stored(t, from);
-  keep(t, i);
+  if (!i.skipped) read_stored(t, t.hyper(i.operands[0]), from);
+  t.works_on(t.dimension, 1);
 }
 
 void store(Thread& t, const Instruction& i) {
@@ -150,7 +159,7 @@ void search(Thread& t, const Instruction& i) {
   std::uint64_t nearest = 0;
   std::uint64_t least = std::numeric_limits<std::uint64_t>::max();
   for (std::size_t n = 0; n < candidates && !i.skipped; ++n) {
-    read_stored(t, first + n * bytes);
+    read_stored(t, scratch(t), first + n * bytes);
     const std::uint64_t apart = hamming_distance(t.hyper(i.operands[2]), t.workbench.bits);
     if (apart < least) nearest = n;
     least = std::min(least, apart);

@@ -25,7 +25,8 @@ TileRegisters& unit(Thread& t) {
 }
 
 Tile& operand(Thread& t, const Operand& name) {
-  return unit(t).operands[name.reg.id() - describe(File::x).first];
+  return unit(t)
+      .operands[(name.reg.file == File::x ? 0 : describe(File::x).count) + name.reg.index];
 }
 
 Tile& loaded(Thread& t, const Operand& name) {
@@ -34,18 +35,21 @@ Tile& loaded(Thread& t, const Operand& name) {
   return tile;
 }
 
+[[gnu::noinline]] void give_type(Tile& z, const Instruction& i, const Operand& name,
+                                 std::uint32_t rows, std::uint32_t columns) {
+  if (z.type != Type::none)
+    fault("{} holds {}, not {}", name.reg.name(), name_of(z.type), name_of(i.type));
+  z.floats.clear();
+  z.doubles.clear();
+  z.integers.clear();
+  z.reshape(i.type, rows, columns);
+}
+
 /// An accumulator of the instruction's type. A zeroed one becomes `rows` x `columns`.
 Tile& accumulator(Thread& t, const Instruction& i, const Operand& name, std::uint32_t rows,
                   std::uint32_t columns) {
   Tile& z = unit(t).accumulators[name.reg.index];
-  if (z.type == Type::none) {
-    z.floats.clear();
-    z.doubles.clear();
-    z.integers.clear();
-    z.reshape(i.type, rows, columns);
-  } else if (z.type != i.type) {
-    fault("{} holds {}, not {}", name.reg.name(), name_of(z.type), name_of(i.type));
-  }
+  if (z.type != i.type) give_type(z, i, name, rows, columns);
   return z;
 }
 
@@ -78,17 +82,19 @@ Tile& shaped_operand(Thread& t, const Instruction& i) {
   const bool is_x = i.operands[0].is(File::x);
   const std::uint32_t rows = is_x ? shape.m : shape.k;
   const std::uint32_t columns = is_x ? shape.k : shape.n;
-  if (std::uint64_t{rows} * columns * bits_of(i.type) > 8 * kMaxOperandBytes) {
-    fault("a {} x {} operand is larger than {} bytes", rows, columns, kMaxOperandBytes);
-  }
   Tile& tile = operand(t, i.operands[0]);
-  tile.reshape(i.type, rows, columns);
+  if (!tile.has_shape(i.type, rows, columns)) {
+    if (std::uint64_t{rows} * columns * bits_of(i.type) > 8 * kMaxOperandBytes) {
+      fault("a {} x {} operand is larger than {} bytes", rows, columns, kMaxOperandBytes);
+    }
+    tile.reshape(i.type, rows, columns);
+  }
   t.works_on(rows * columns, bits_of(i.type));
   return tile;
 }
 
 template <bool Transposed>
-void load_operand(Thread& t, const Instruction& i) {
+[[gnu::flatten]] void load_operand(Thread& t, const Instruction& i) {
   Tile& tile = shaped_operand(t, i);
   const std::uint32_t lines = Transposed ? tile.columns : tile.rows;
   const std::uint32_t length = Transposed ? tile.rows : tile.columns;
@@ -100,6 +106,8 @@ void load_operand(Thread& t, const Instruction& i) {
     fault("bits are packed along k: load X with tload and Y with tload.transposed");
   }
   if (i.skipped) return;
+  // The thread's next load is most likely one step on, and other threads will run before it.
+  if (lines == 1) t.prefetch(i.operands[1], from, line_bytes);
   if (i.type == Type::b1) {
     tile.set_bits(lines, length, from, stride);
   } else if (length == 1) {
@@ -173,7 +181,7 @@ Tile& prepare_multiply(Thread& t, const Instruction& i) {
   return z;
 }
 
-void multiply(Thread& t, const Instruction& i) {
+[[gnu::flatten]] void multiply(Thread& t, const Instruction& i) {
   Tile& z = prepare_multiply(t, i);
   if (!i.skipped) multiply_accumulate(z, operand(t, i.operands[1]), operand(t, i.operands[2]));
 }

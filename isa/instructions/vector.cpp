@@ -9,25 +9,67 @@ using namespace arithmetic;
 template <auto Function>
 struct Lanewise {
   template <Type T>
-  static void execute(Thread& t, const Instruction& i) {
-    using Value = typename Element<T>::Value;
-    constexpr std::uint32_t kBytes = bytes_of(T);
-    if (i.skipped) return t.works_on(t.length, bits_of(T));
-    std::array<const std::byte*, kArity<Function, Value>> in{};
-#pragma GCC unroll 3
-    for (std::size_t n = 0; n < in.size(); ++n) in[n] = t.lanes(i.operands[n + 1], kBytes, n);
-    std::byte* out = i.masked ? t.workbench.result.bytes.data() : t.vector(i.operands[0]);
-    const std::size_t length = t.length;
-    t.works_on(t.length, bits_of(T));
+  static constexpr std::size_t kSources = kArity<Function, typename Element<T>::Value>;
+
+  template <Type T>
+  static void compute(std::byte* out, std::array<const std::byte*, kSources<T>> in,
+                      std::size_t first, std::size_t count) {
     // The result may be an operand too, but no lane depends on another.
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
-    for (std::size_t lane = 0; lane < length; ++lane) {
-      const auto source = [&](std::size_t n) { return Element<T>::read(in[n] + lane * kBytes); };
-      Element<T>::write(out + lane * kBytes, apply<Function, Value>(source));
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      const std::size_t at = (first + lane) * bytes_of(T);
+      const auto source = [&](std::size_t n) { return Element<T>::read(in[n] + at); };
+      Element<T>::write(out + at, apply<Function, typename Element<T>::Value>(source));
     }
-    if (i.masked) t.keep_result(i, kBytes);
+  }
+
+  template <Type T>
+  static void execute(Thread& t, const Instruction& i) {
+    t.works_on(t.length, bits_of(T));
+    if (i.skipped) return;
+    std::array<const std::byte*, kSources<T>> in{};
+#pragma GCC unroll 3
+    for (std::size_t n = 0; n < in.size(); ++n) in[n] = t.lanes(i.operands[n + 1], bytes_of(T), n);
+    compute<T>(i.masked ? t.workbench.result.bytes.data() : t.vector(i.operands[0]), in, 0,
+               t.length);
+    if (i.masked) t.keep_result(i, bytes_of(T));
+  }
+};
+
+constexpr TypeSet kHotTypes = kWords | TypeSet{Type::u64, Type::f64};
+
+/// The same, with a short cut for an instruction on nothing but vectors of whole chunks.
+template <auto Function>
+struct Chunkwise {
+  using Lanes = Lanewise<Function>;
+  static constexpr std::size_t kChunk = 16;
+
+  template <Type T>
+  [[gnu::noinline]] static void in_general(Thread& t, const Instruction& i) {
+    if constexpr (kHotTypes.contains(T)) {
+      fastest<&Lanes::template execute<T>>()(t, i);
+    } else {
+      Lanes::template execute<T>(t, i);
+    }
+  }
+
+  template <Type T>
+  static void execute(Thread& t, const Instruction& i) {
+    const std::uint32_t length = t.length;
+    if (!kHotTypes.contains(T) || !i.only_vectors || i.skipped || length % kChunk != 0)
+      return in_general<T>(t, i);
+    t.works_on(length, bits_of(T));
+    const auto vector = [&](std::size_t n) {
+      return t.vectors[i.operands[n].reg.index].bytes.data();
+    };
+    std::byte* out = vector(0);
+    std::array<const std::byte*, Lanes::template kSources<T>> in{};
+#pragma GCC unroll 3
+    for (std::size_t n = 0; n < in.size(); ++n) in[n] = vector(n + 1);
+    for (std::size_t first = 0; first < length; first += kChunk)
+      Lanes::template compute<T>(out, in, first, kChunk);
   }
 };
 
@@ -39,7 +81,7 @@ Semantics on() {
 /// For what the host's baseline vector instructions lack.
 template <auto Function, TypeSet Types = kNumbers>
 Semantics on_hot() {
-  return typed<Lanewise<Function>, Types, kWords | TypeSet{Type::u64, Type::f64}>();
+  return typed<Chunkwise<Function>, Types, kHotTypes>();
 }
 
 void set_length(Thread& t, const Instruction& i) {

@@ -49,6 +49,7 @@ TEST_CASE("binary operations are right at awkward dimensions", "[hypervector]") 
   const Elements a = v.after("hmov h0, h1");
   const Elements b = v.after("hmov h0, h2");
   const Elements c = v.after("hmov h0, h3");
+  CHECK((v.after("hmov h0, h2\nhbind h0, h1, h0") == v.after("hbind h0, h1, h2")));
   CHECK((v.after("hbind h0, h1, h2") == v.make([&](auto i) { return a[i] ^ b[i]; })));
   CHECK((v.after("hand h0, h1, h2\nhor h0, h0, h3") ==
          v.make([&](auto i) { return (a[i] & b[i]) | c[i]; })));

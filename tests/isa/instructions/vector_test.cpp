@@ -17,6 +17,22 @@ TEST_CASE("vector arithmetic works in every type", "[dense][bits]") {
   }
 }
 
+TEST_CASE("lanes give the same whether or not they fill whole chunks", "[dense][bits]") {
+  for (const std::string type : {"i32", "u64", "f32", "f64"}) {
+    for (const int length : {15, 16, 17, 48}) {
+      std::string counting;
+      std::string squares_and_more;
+      for (int lane = 0; lane < length; ++lane) {
+        counting += fmt::format("{}{}", lane > 0 ? " " : "", lane);
+        squares_and_more += fmt::format("{}{}", lane > 0 ? " " : "", lane * lane + lane);
+      }
+      check_lanewise("vfma", type, {counting, counting, counting}, squares_and_more);
+      check_lanes(vector_of("v0", type, counting) + "vfma." + type + " v0, v0, v0, v0", type,
+                  squares_and_more);
+    }
+  }
+}
+
 TEST_CASE("0x80 and 0xFF are negative only in signed lanes", "[dense][bits]") {
   const std::string operands =
       vector_of("v1", "u8", "0x80 0xFF 0x80 0xFF 0x7F") + vector_of("v2", "u8", "0xFF 0x80 1 2 1");
