@@ -38,12 +38,42 @@ struct LineRequest {
   std::span<const std::uint64_t> atomics;  ///< the address of each operation, if it is an atomic
 };
 
+/// The requests of one access: those listed, made `times` times, each time for later lines.
+struct LineRequests {
+  std::span<LineRequest> listed;
+  std::uint64_t times = 1;
+  std::uint64_t lines_apart = 0;
+  std::uint64_t a_cycle = 1;  ///< so many start together
+
+  /// Calls transfer(request, its first cycle) on each in order, and returns the latest answer.
+  template <class Transfer>
+  Cycle send(Cycle start, Transfer transfer) const {
+    Cycle done = start;
+    std::uint64_t left_in_cycle = a_cycle;
+    LineRequest* request = listed.data();
+    for (std::uint64_t left = listed.size() * times; left > 0; --left) {
+      done = std::max(done, transfer(*request, start));
+      request->line += lines_apart;
+      if (++request == listed.data() + listed.size()) request = listed.data();
+      if (--left_in_cycle == 0) {
+        left_in_cycle = a_cycle;
+        ++start;
+      }
+    }
+    return done;
+  }
+};
+
 /// A level of the global memory hierarchy. Requests come in the order of their instructions, but
 /// one may start before another that came earlier and has had to wait.
 class MemoryLevel : public virtual sc_core::sc_interface {
  public:
   /// Returns the cycle in which the request is complete.
   virtual Cycle transfer(const LineRequest& request, Cycle start) = 0;
+  /// The same for a whole access. A level that sees many may save the host a call for each.
+  virtual Cycle transfer_all(LineRequests requests, Cycle start) {
+    return requests.send(start, [this](auto& request, Cycle at) { return transfer(request, at); });
+  }
 };
 
 /// A cluster's banks and their crossbar.

@@ -70,19 +70,21 @@ class Pipe {
 /// A fixed number of places, each held until a known cycle and reused in turn.
 class Queue {
  public:
-  explicit Queue(std::size_t places) : places_(places) {}
+  explicit Queue(std::size_t places) : places_(places), next_(places_.data()) {}
+  Queue(const Queue&) = delete;
+  Queue& operator=(const Queue&) = delete;
 
   /// When there is room for another entry.
-  [[nodiscard]] const Wait& room() const { return places_[next_]; }
+  [[nodiscard]] const Wait& room() const { return *next_; }
 
   void push(const Wait& held) {
-    places_[next_] = held;
-    if (++next_ == places_.size()) next_ = 0;
+    *next_ = held;
+    if (++next_ == places_.data() + places_.size()) next_ = places_.data();
   }
 
  private:
   std::vector<Wait> places_;
-  std::size_t next_ = 0;
+  Wait* next_;
 };
 
 /// What a unit answers when it is given an instruction.

@@ -1,13 +1,13 @@
 // What a set-associative cache knows about its lines. It holds no data.
 #pragma once
 
-#include <cstring>
 #include <vector>
 
 #include "models/pipe.hpp"
 
 namespace hdcsim {
 
+/// A set is a ring of ways in the order of their last use. A miss only turns the ring by one.
 class CacheTags {
  public:
   static constexpr std::uint64_t kNoLine = ~std::uint64_t{0};
@@ -22,7 +22,7 @@ class CacheTags {
 
     /// When a request that starts in `cycle` can have these valid sectors.
     [[nodiscard]] Cycle ready(std::uint32_t sectors, Cycle cycle) const {
-      return (sectors & arriving) != 0 ? std::max(cycle, filled) : cycle;
+      return std::max(cycle, (sectors & arriving) != 0 ? filled : 0);
     }
     void fill(std::uint32_t sectors, Cycle asked, Cycle arrives) {
       arriving = filled > asked ? arriving | sectors : sectors;
@@ -35,42 +35,91 @@ class CacheTags {
       : ways_(std::clamp<std::uint64_t>(bytes / line_bytes, 1, ways)),
         sets_(std::max<std::uint64_t>(bytes / line_bytes / ways_, 1)) {}
 
+  /// The way that holds the line if that was the last to be used in its set, or else null.
+  Way* latest(std::uint64_t line) {
+    const std::uint64_t number = sets_.remainder(line);
+    if (number >= set_count_) return nullptr;
+    Way* way = sets_in_use_[number].latest;
+    return way->line == line ? way : nullptr;
+  }
+
   /// The way that holds the line, or else the least recently used one of its set. Either is now
   /// the most recently used.
   Way& use(std::uint64_t line) {
-    Way* set = set_of(line);
-    Way* found = set;
-    while (found->line != line && found != set + ways_ - 1) ++found;
-    if (found == set) return *set;
-    const Way used = *found;
-    std::copy_backward(set, found, found + 1);
-    std::memcpy(set, &used, sizeof used);  // assignment skips the padding, and stalls the host
-    return *set;
+    Set& set = set_of(line);
+    if (set.latest->line == line) return *set.latest;
+    // The order within a ring follows no pattern, so all ways are compared, with no branch.
+    Way* found = nullptr;
+    for (Way* way = set.first; way != set.first + ways_; ++way)
+      found = way->line == line ? way : found;
+    if (found != nullptr) return promote(set, found);
+    set.latest = newer(set, set.latest);
+    return *set.latest;
   }
 
   /// Empties the way that holds the line, if there is one, and makes it the next to be used.
   void drop(std::uint64_t line) {
-    const std::span<Way> set(set_of(line), ways_);
-    std::ranges::fill(std::ranges::remove(set, line, &Way::line), Way{});
+    Set& set = set_of(line);
+    Way* const way = std::ranges::find(set.first, set.first + ways_, line, &Way::line);
+    if (way == set.first + ways_) return;
+    promote(set, way) = {};
+    set.latest = older(set, set.latest);
   }
 
-  void clear() { all_.clear(); }
+  void clear() {
+    sets_in_use_.clear();
+    blocks_.clear();
+    set_count_ = 0;
+  }
 
  private:
-  /// A set's ways lie in the order of their last use, the latest first.
-  Way* set_of(std::uint64_t line) {
-    // The padding keeps sets that are a power of two apart from clashing in the host's own cache.
-    const std::uint64_t set = sets_.remainder(line);
-    const std::uint64_t first = set * ways_ + set / 16 * 2;
-    if (first >= all_.size()) [[unlikely]]
-      grow(first + ways_);
-    return &all_[first];
+  struct Set {
+    Way* first = nullptr;
+    Way* latest = nullptr;
+  };
+
+  // The way newer than the latest is the oldest.
+  [[nodiscard]] Way* newer(const Set& set, Way* way) const {
+    return (way == set.first ? way + ways_ : way) - 1;
   }
-  [[gnu::noinline]] void grow(std::size_t size) { all_.resize(size); }
+  [[nodiscard]] Way* older(const Set& set, Way* way) const {
+    return way + 1 == set.first + ways_ ? set.first : way + 1;
+  }
+
+  Way& promote(Set& set, Way* way) const {
+    if (older(set, way) == set.latest) return *(set.latest = way);
+    const Way used = *way;
+    for (; way != set.latest; way = newer(set, way)) *way = *newer(set, way);
+    return *way = used;
+  }
+
+  Set& set_of(std::uint64_t line) {
+    const std::uint64_t number = sets_.remainder(line);
+    if (number >= set_count_) [[unlikely]]
+      grow(number);
+    return sets_in_use_[number];
+  }
+
+  /// Sets are made up to the highest one used, so that a small run starts quickly.
+  [[gnu::noinline]] void grow(std::uint64_t number) {
+    // The padding keeps sets that are a power of two apart from clashing in the host's own cache.
+    constexpr std::uint64_t kSetsBetweenPads = 16;
+    constexpr std::uint64_t kPad = 2;
+    const std::uint64_t added =
+        std::min(std::max(number + 1, 2 * set_count_), sets_.value()) - set_count_;
+    Way* const block = blocks_.emplace_back(added * ways_ + added / kSetsBetweenPads * kPad).data();
+    for (std::uint64_t i = 0; i < added; ++i) {
+      Way* const first = block + i * ways_ + i / kSetsBetweenPads * kPad;
+      sets_in_use_.push_back({first, first});
+    }
+    set_count_ += added;
+  }
 
   std::uint64_t ways_;
   Divisor sets_;
-  std::vector<Way> all_;  ///< up to the highest set used, so that a small run starts quickly
+  std::uint64_t set_count_ = 0;
+  std::vector<Set> sets_in_use_;
+  std::vector<std::vector<Way>> blocks_;
 };
 
 }  // namespace hdcsim

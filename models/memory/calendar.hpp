@@ -17,20 +17,18 @@ class Calendar {
   /// Takes the first free capacity from `start` on, and returns the cycle of the last of it.
   /// No later booking starts before `now`.
   Cycle book(Cycle now, Cycle start, std::uint64_t work) {
-    for (Cycle cycle = start;;) {
-      Day& day = open(now, cycle);
-      const std::uint32_t room = capacity_ - day.used;
-      if (work <= room) {
-        day.used += static_cast<std::uint32_t>(work);
-        return cycle;
-      }
-      work -= room;
-      day.used = capacity_;
-      // Pointing past a full successor keeps the walk through a long backlog short.
-      const Day& next = days_[(cycle + day.skip) & (days_.size() - 1)];
-      if (next.cycle == cycle + day.skip && next.used == capacity_) day.skip += next.skip;
-      cycle += day.skip;
-    }
+    return book_at_once(now, start, work) ? start : book_in_turn(now, start, work);
+  }
+
+  /// The quick part of that. It may decline, and then books nothing.
+  bool book_at_once(Cycle now, Cycle start, std::uint64_t work) {
+    Day& day = days_[start & mask_];
+    // Whether the day is new follows no pattern, so the host is spared a branch on it.
+    const std::uint64_t current = day.cycle >= now ? ~std::uint64_t{0} : 0;
+    const std::uint64_t used = (day.used & current) + work;
+    if (((day.cycle ^ start) & current) != 0 || used > capacity_) return false;
+    day = {start, 1, static_cast<std::uint32_t>(used)};
+    return true;
   }
 
  private:
@@ -42,16 +40,12 @@ class Calendar {
     std::uint32_t used = 0;
   };
 
-  Day& open(Cycle now, Cycle cycle) {
-    for (;; grow()) {
-      Day& day = days_[cycle & (days_.size() - 1)];
-      if (day.cycle == cycle) return day;
-      if (day.cycle < now || day.used == 0) return day = {cycle};
-    }
-  }
+  Cycle book_in_turn(Cycle now, Cycle start, std::uint64_t work);
+  Day& open(Cycle now, Cycle cycle);
   void grow();
 
   std::uint32_t capacity_;
+  std::size_t mask_ = kFirstSize - 1;
   std::vector<Day> days_;  ///< a ring, as long as the bookings reach ahead
 };
 

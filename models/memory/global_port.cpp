@@ -27,7 +27,8 @@ GlobalPort::GlobalPort(const sc_core::sc_module_name& name, const Context& conte
       lines_(context.statistics.counter("global.lines")),
       bytes_(context.statistics.counter("global.bytes")) {}
 
-void GlobalPort::add_run(std::uint64_t address, std::uint64_t bytes, AccessKind kind) {
+[[gnu::noinline]] void GlobalPort::add_run(std::uint64_t address, std::uint64_t bytes,
+                                           AccessKind kind) {
   const std::uint64_t line_bytes = shape_.line.value();
   std::uint64_t offset = shape_.line.remainder(address);
   for (std::uint64_t line = shape_.line.down(address); bytes > 0; ++line, offset = 0) {
@@ -40,7 +41,8 @@ void GlobalPort::add_run(std::uint64_t address, std::uint64_t bytes, AccessKind 
   }
 }
 
-void GlobalPort::coalesce_lanes(const Access& access, AccessKind kind) {
+[[gnu::noinline]] void GlobalPort::coalesce_lanes(const Access& access, AccessKind kind) {
+  requests_.clear();
   sorted_.assign(access.lanes.begin(), access.lanes.end());
   if (!std::ranges::is_sorted(sorted_)) std::ranges::sort(sorted_);
   for (std::size_t i = 0; i < sorted_.size(); ++i) {
@@ -48,7 +50,7 @@ void GlobalPort::coalesce_lanes(const Access& access, AccessKind kind) {
   }
 }
 
-void GlobalPort::list_atomics(const Access& access) {
+[[gnu::noinline]] void GlobalPort::list_atomics(const Access& access) {
   if (access.rows > 0) {
     // A run is one scalar, or else the 32-bit counters of a counter register.
     const std::uint64_t step = access.bytes <= 8 ? access.bytes : 4;
@@ -67,7 +69,16 @@ void GlobalPort::list_atomics(const Access& access) {
 
 // Rows that lie whole lines apart all make the same requests, but for the line.
 GlobalPort::Repeat GlobalPort::coalesce_rows(const Access& access, AccessKind kind) {
-  add_run(access.address, access.bytes, kind);
+  const std::uint64_t offset = shape_.line.remainder(access.address);
+  if (access.bytes > 0 && offset + access.bytes <= shape_.line.value()) {
+    requests_.resize(1);
+    requests_[0] = {shape_.line.down(access.address), kind,
+                    static_cast<std::uint32_t>(access.bytes),
+                    shape_.sectors_of(offset, access.bytes)};
+  } else {
+    requests_.clear();
+    add_run(access.address, access.bytes, kind);
+  }
   if (access.rows == 1) return {};
   if (access.stride > 0 && shape_.line.remainder(access.stride) == 0 &&
       shape_.line.down(access.stride) >= requests_.size()) {
@@ -78,8 +89,7 @@ GlobalPort::Repeat GlobalPort::coalesce_rows(const Access& access, AccessKind ki
   return {};
 }
 
-Cycle GlobalPort::access(const Access& access, AccessKind kind, Cycle start) {
-  requests_.clear();
+[[gnu::flatten]] Cycle GlobalPort::access(const Access& access, AccessKind kind, Cycle start) {
   Repeat repeat;
   if (access.rows > 0) {
     repeat = coalesce_rows(access, kind);
@@ -90,22 +100,11 @@ Cycle GlobalPort::access(const Access& access, AccessKind kind, Cycle start) {
   const std::uint64_t lines = requests_.size() * repeat.times;
   lines_ += lines;
   bytes_ += access.total_bytes();
-  Cycle cycle = port_.occupy(start, lines_a_cycle_.up(lines));
-  Cycle done = cycle;
-  std::uint64_t left_in_cycle = lines_a_cycle_.value();
-  MemoryLevel& level = *next.operator->();
-  for (std::uint64_t time = 0; time < repeat.times; ++time) {
-    for (LineRequest& request : requests_) {
-      request.issued = start;
-      done = std::max(done, level.transfer(request, cycle));
-      request.line += repeat.lines_apart;
-      if (--left_in_cycle == 0) {
-        left_in_cycle = lines_a_cycle_.value();
-        ++cycle;
-      }
-    }
-  }
-  return done + jitter_.delay();
+  for (LineRequest& request : requests_) request.issued = start;
+  const Cycle first = port_.occupy(start, lines_a_cycle_.up(lines));
+  return next->transfer_all({requests_, repeat.times, repeat.lines_apart, lines_a_cycle_.value()},
+                            first) +
+         jitter_.delay();
 }
 
 }  // namespace hdcsim

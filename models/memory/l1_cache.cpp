@@ -36,24 +36,50 @@ L1Cache::L1Cache(const sc_core::sc_module_name& name, const Context& context)
   return next->transfer(request, start);
 }
 
-Cycle L1Cache::transfer(const LineRequest& request, Cycle start) {
-  start += latency_;
-  if (request.kind != AccessKind::load) return pass_on(request, start);
+Cycle L1Cache::load(const LineRequest& request, Cycle start, MemoryLevel& below) {
   CacheTags::Way& way = tags_.use(request.line);
-  if (way.line != request.line) way = {request.line};
+  if (way.line != request.line) {
+    const Cycle arrives = fetch(request, request.sectors, start, below);
+    way = {request.line, arrives, request.sectors, request.sectors};
+    return arrives;
+  }
   const std::uint32_t missing = request.sectors & ~way.valid;
   if (missing == 0) {
     ++hits_;
     return way.ready(request.sectors, start);
   }
+  way.fill(missing, start, fetch(request, missing, start, below));
+  return way.filled;
+}
+
+Cycle L1Cache::fetch(const LineRequest& request, std::uint32_t sectors, Cycle start,
+                     MemoryLevel& below) {
   ++misses_;
   const Cycle sent = std::max(start, outstanding_.room().until);
   miss_waits_ += sent - start;
-  const Cycle arrives = next->transfer(
-      {request.line, AccessKind::load, shape_.bytes_in(missing), missing, request.issued}, sent);
+  fetch_.line = request.line;
+  fetch_.issued = request.issued;
+  if (fetch_.sectors != sectors) [[unlikely]] {
+    fetch_.sectors = sectors;
+    fetch_.bytes = shape_.bytes_in(sectors);
+  }
+  const Cycle arrives = below.transfer(fetch_, sent);
   outstanding_.push({arrives, Cause::global_memory});
-  way.fill(missing, start, arrives);
-  return way.filled;
+  return arrives;
+}
+
+Cycle L1Cache::transfer(const LineRequest& request, Cycle start) {
+  start += latency_;
+  return request.kind == AccessKind::load ? load(request, start, *next.operator->())
+                                          : pass_on(request, start);
+}
+
+[[gnu::flatten]] Cycle L1Cache::transfer_all(LineRequests requests, Cycle start) {
+  if (requests.listed.empty() || requests.listed[0].kind != AccessKind::load)
+    return MemoryLevel::transfer_all(requests, start);
+  MemoryLevel& below = *next.operator->();
+  return requests.send(start + latency_,
+                       [&](auto& request, Cycle at) { return load(request, at, below); });
 }
 
 }  // namespace hdcsim

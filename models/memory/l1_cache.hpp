@@ -15,15 +15,19 @@ class L1Cache : public sc_core::sc_module, public MemoryLevel {
   L1Cache(const sc_core::sc_module_name& name, const Context& context);
 
   Cycle transfer(const LineRequest& request, Cycle start) override;
+  Cycle transfer_all(LineRequests requests, Cycle start) override;
   void invalidate() { tags_.clear(); }
 
  private:
+  Cycle load(const LineRequest& request, Cycle start, MemoryLevel& below);
+  Cycle fetch(const LineRequest& request, std::uint32_t sectors, Cycle start, MemoryLevel& below);
   Cycle pass_on(const LineRequest& request, Cycle start);
 
   LineShape shape_;
   CacheTags tags_;
   Queue outstanding_;
   Cycle latency_;
+  LineRequest fetch_;  ///< the last one; the next is mostly the same
   std::uint64_t& hits_;
   std::uint64_t& misses_;
   std::uint64_t& miss_waits_;

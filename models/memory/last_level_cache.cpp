@@ -49,10 +49,26 @@ LastLevelCache::Trip LastLevelCache::send(AccessKind kind, std::uint64_t line,
   return {sent, done};
 }
 
-Cycle LastLevelCache::transfer(const LineRequest& request, Cycle start) {
-  const std::uint32_t bytes = shape_.bytes_in(request.sectors);
+void LastLevelCache::count_bytes(std::uint32_t bytes) {
   bytes_ += bytes;
   busy_cycles_ = width_.up(bytes_);
+}
+
+// Most requests load what was the last to be used in its set, and find the port free.
+Cycle LastLevelCache::transfer(const LineRequest& request, Cycle start) {
+  const CacheTags::Way* way = tags_.latest(request.line);
+  if (way == nullptr || request.kind != AccessKind::load || (request.sectors & ~way->valid) != 0)
+    return serve(request, start);
+  const std::uint32_t bytes = shape_.bytes_in(request.sectors);
+  if (!port_.book_at_once(request.issued, start, bytes)) return serve(request, start);
+  count_bytes(bytes);
+  ++hits_;
+  return way->ready(request.sectors, start + latency_);
+}
+
+[[gnu::noinline]] Cycle LastLevelCache::serve(const LineRequest& request, Cycle start) {
+  const std::uint32_t bytes = shape_.bytes_in(request.sectors);
+  count_bytes(bytes);
   Cycle cycle = port_.book(request.issued, start, bytes) + latency_;
 
   CacheTags::Way& way = tags_.use(request.line);

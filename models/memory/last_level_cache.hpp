@@ -21,6 +21,8 @@ class LastLevelCache : public sc_core::sc_module, public MemoryLevel {
     Cycle done;
   };
 
+  Cycle serve(const LineRequest& request, Cycle start);
+  void count_bytes(std::uint32_t bytes);
   /// Reads or writes sectors in the next level, as soon as few enough others are outstanding.
   Trip send(AccessKind kind, std::uint64_t line, std::uint32_t sectors, Cycle issued, Cycle start);
 

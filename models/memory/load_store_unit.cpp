@@ -22,9 +22,11 @@ AccessKind kind_of(Timing timing) {
 }
 
 /// A tile transfer goes at the rate of the narrower of its two ports.
-Divisor tile_width(const Architecture& architecture, const std::string& direction) {
+Divisor width_of(const Architecture& architecture, Timing timing) {
+  const std::string direction = kind_of(timing) == AccessKind::load ? "load_bytes" : "store_bytes";
   const std::uint64_t port = architecture.integer("load_store." + direction);
-  if (architecture.choice("tile.placement") == "none") return Divisor(port);
+  if (timing < Timing::tile_load || architecture.choice("tile.placement") == "none")
+    return Divisor(port);
   return Divisor(std::min(port, architecture.integer("tile." + direction)));
 }
 
@@ -51,43 +53,36 @@ LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, const Context&
     : sc_module(name),
       port_(Cause::load_store_busy, context.statistics.add_unit("load_store")),
       in_flight_(context.architecture.integer("load_store.in_flight")),
-      load_bytes_(context.architecture.integer("load_store.load_bytes")),
-      store_bytes_(context.architecture.integer("load_store.store_bytes")),
-      tile_load_bytes_(tile_width(context.architecture, "load_bytes")),
-      tile_store_bytes_(tile_width(context.architecture, "store_bytes")),
       pass_interval_(context.architecture.integer("load_store.pass_interval")),
       shared_interval_(context.architecture.integer("load_store.shared_interval")),
-      loads_(context.statistics.counter("load_store.loads")),
-      stores_(context.statistics.counter("load_store.stores")),
-      atomics_(context.statistics.counter("load_store.atomics")) {}
-
-const Divisor& LoadStoreUnit::width(Timing timing) const {
-  if (timing == Timing::tile_load) return tile_load_bytes_;
-  if (timing == Timing::tile_store) return tile_store_bytes_;
-  return kind_of(timing) == AccessKind::load ? load_bytes_ : store_bytes_;
+      load_bytes_(context.architecture.integer("load_store.load_bytes")) {
+  for (std::size_t i = 0; i < passages_.size(); ++i) {
+    const auto timing = static_cast<Timing>(kFirstClass + i);
+    const AccessKind kind = kind_of(timing);
+    const char* counter = kind == AccessKind::load    ? "load_store.loads"
+                          : kind == AccessKind::store ? "load_store.stores"
+                                                      : "load_store.atomics";
+    passages_[i] = {width_of(context.architecture, timing), &context.statistics.counter(counter),
+                    kind};
+  }
 }
 
-Completion LoadStoreUnit::begin(const Record& record, Cycle start, Trips& trips) {
-  const Timing timing = record.instruction->timing;
-  const AccessKind kind = kind_of(timing);
-  if (kind == AccessKind::load) {
-    ++loads_;
-  } else {
-    ++(kind == AccessKind::store ? stores_ : atomics_);
-  }
+[[gnu::flatten]] Completion LoadStoreUnit::begin(const Record& record, Cycle start, Trips& trips) {
+  const Passage& way =
+      passages_[static_cast<std::size_t>(record.instruction->timing) - kFirstClass];
+  ++*way.count;
   const Access& access = record.access;
-  const Cycle beats = std::max<Cycle>(width(timing).up(access.total_bytes()), 1);
+  const Cycle beats = std::max<Cycle>(way.width.up(access.total_bytes()), 1);
   start = std::max(start, gate_.until);
-  if (access.space == Space::global) return send(kNothing, access, kind, start, beats, trips);
-  if (!may_overflow_) return send(access, kNothing, kind, start, beats, trips);
+  if (access.space == Space::global) return send(kNothing, access, way.kind, start, beats, trips);
+  if (!may_overflow_) return send(access, kNothing, way.kind, start, beats, trips);
   Access near = access;
   const Access far = shared->split_overflow(near);
-  return send(near, far, kind, start, beats, trips);
+  return send(near, far, way.kind, start, beats, trips);
 }
 
-[[gnu::flatten]] Completion LoadStoreUnit::send(const Access& near, const Access& far,
-                                                AccessKind kind, Cycle start, Cycle beats,
-                                                Trips& trips) {
+Completion LoadStoreUnit::send(const Access& near, const Access& far, AccessKind kind, Cycle start,
+                               Cycle beats, Trips& trips) {
   Completion done;
   if (near.pieces() > 0) {
     shared->plan(near, kind, trips);

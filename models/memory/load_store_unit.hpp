@@ -1,6 +1,8 @@
 // A core's port to shared and global memory.
 #pragma once
 
+#include <array>
+
 #include "models/context.hpp"
 #include "models/interfaces.hpp"
 
@@ -43,7 +45,15 @@ class LoadStoreUnit : public sc_core::sc_module, public LoadStoreInterface {
   }
 
  private:
-  [[nodiscard]] const Divisor& width(Timing timing) const;
+  /// How the instructions of one timing class go through the port.
+  struct Passage {
+    Divisor width{1};
+    std::uint64_t* count = nullptr;
+    AccessKind kind = AccessKind::load;
+  };
+  /// The classes from this one on include all that touch memory.
+  static constexpr auto kFirstClass = static_cast<std::size_t>(Timing::search);
+
   /// `near` is the part in shared memory, and `far` that in global memory.
   Completion send(const Access& near, const Access& far, AccessKind kind, Cycle start, Cycle beats,
                   Trips& trips);
@@ -53,17 +63,12 @@ class LoadStoreUnit : public sc_core::sc_module, public LoadStoreInterface {
   Pipe port_;
   Queue in_flight_;
   Wait gate_;
-  Divisor load_bytes_;
-  Divisor store_bytes_;
-  Divisor tile_load_bytes_;
-  Divisor tile_store_bytes_;
   Cycle pass_interval_;
   Cycle shared_interval_;
   bool may_overflow_ = false;
+  std::array<Passage, kTimingCount - kFirstClass> passages_;
+  Divisor load_bytes_;
   Trips own_trips_;
-  std::uint64_t& loads_;
-  std::uint64_t& stores_;
-  std::uint64_t& atomics_;
 };
 
 }  // namespace hdcsim

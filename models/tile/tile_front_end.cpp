@@ -55,7 +55,7 @@ MultiplyTimes TileFrontEnd::multiply(const Record& record, Cycle issue, const Wa
   return times;
 }
 
-MultiplyTimes TileFrontEnd::multiply_on_simd(const Record& record, Cycle start) {
+[[gnu::noinline]] MultiplyTimes TileFrontEnd::multiply_on_simd(const Record& record, Cycle start) {
   const auto [m, n, k] = record.tile;
   // Bits take a popcount along k for each sum; other types take a row of sums for each x.
   const Timing pipe = is_float(record.tile_type) ? Timing::simd_float : Timing::simd_integer;

@@ -69,7 +69,7 @@ TileUnit::TileUnit(const sc_core::sc_module_name& name, const Context& context)
   }
 }
 
-Cycle TileUnit::steps(const Record& record) const {
+[[gnu::noinline]] Cycle TileUnit::steps(const Record& record) const {
   const auto [m, n, k] = record.tile;
   const auto at_rate = [&](std::uint64_t macs) {
     return static_cast<Cycle>(
@@ -85,10 +85,15 @@ Cycle TileUnit::steps(const Record& record) const {
 }
 
 MultiplyTimes TileUnit::multiply(const Record& record, Cycle earliest) {
-  const Cycle cycles = steps(record);
+  const auto [m, n, k] = record.tile;
+  if (m != last_.shape.m || n != last_.shape.n || k != last_.shape.k ||
+      record.tile_type != last_.type) {
+    const Cycle additions = serial_floats_ && is_float(record.tile_type) ? k : 1;
+    last_ = {record.tile, record.tile_type, steps(record), additions * chain_latency_};
+  }
+  const Cycle cycles = last_.steps;
   const Cycle start = array_.occupy(earliest, cycles);
-  const Cycle additions = serial_floats_ && is_float(record.tile_type) ? record.tile.k : 1;
-  const Cycle chain = start + std::max(cycles, additions * chain_latency_);
+  const Cycle chain = start + std::max(cycles, last_.chain_latency);
   return {start, start + cycles, chain, std::max(chain, start + cycles - 1 + result_latency_)};
 }
 

@@ -33,7 +33,16 @@ class TileUnit : public sc_core::sc_module, public TileInterface {
 
   [[nodiscard]] Cycle steps(const Record& record) const;
 
+  /// Nearly every multiply has the shape and type of the one before.
+  struct Cost {
+    TileShape shape;
+    Type type = Type::none;
+    Cycle steps = 0;
+    Cycle chain_latency = 0;
+  };
+
   Pipe array_;
+  Cost last_;
   Divisor rows_;
   Divisor columns_;
   Dataflow dataflow_ = Dataflow::broadcast;
