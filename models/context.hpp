@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/kernel/simulation.hpp"
+#include "models/kernel/clock.hpp"
 #include "models/machine.hpp"
 
 namespace hdcsim {

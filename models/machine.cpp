@@ -2,6 +2,7 @@
 
 #include "models/architecture/declarations.hpp"
 #include "models/cluster/cluster.hpp"
+#include "models/kernel/simulation.hpp"
 #include "models/memory/global_memory.hpp"
 
 namespace hdcsim {
@@ -20,11 +21,14 @@ Declarations machine_declarations() {
 }
 
 struct Machine::Parts {
+  static constexpr Cycle kQuantum = 1024;
+
   Parts(Architecture description, MachineOptions chosen)
       : architecture(std::move(description)),
         options(std::move(chosen)),
-        clock(architecture.real("clock_ghz"),
-              static_cast<std::uint32_t>(architecture.cores() + architecture.integer("clusters"))),
+        clock("clock", architecture.real("clock_ghz"),
+              static_cast<std::uint32_t>(architecture.cores() + architecture.integer("clusters")),
+              options.run_ahead ? kQuantum : 1),
         context{architecture, options, statistics, clock},
         memory("memory", context),
         clusters(architecture.integer("clusters")) {

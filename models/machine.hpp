@@ -22,7 +22,7 @@ struct MachineOptions {
   std::function<void(Cycle, std::uint64_t)> progress;
 
   // These two change how the simulation is carried out, and must never change its result.
-  bool run_ahead = true;  ///< false: every instruction waits for its turn in the SystemC kernel
+  bool run_ahead = true;  ///< false: every instruction waits for its turn, in SystemC's own time
   bool build_in_reverse = false;
 
   ExternalMemory* external_memory = nullptr;

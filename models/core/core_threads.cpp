@@ -20,7 +20,7 @@ void Core::unblock(HardwareThread& thread, const Wait& until) {
   fetch(thread, until);
   slots_.enqueue(thread);
   fill_slots(until.until);
-  if (!running_) context_.clock.schedule(wake_, number_, until.until);
+  if (!running_) context_.clock.schedule(number_, until.until);
 }
 
 void Core::fill_slots(Cycle earliest) {
@@ -35,6 +35,7 @@ void Core::fill_slots(Cycle earliest) {
     thread->wait.extend({earliest, Cause::swap});
     thread->started = true;
     thread->turn_began = thread->wait.until;
+    slots_.line_up(*thread);
   }
 }
 

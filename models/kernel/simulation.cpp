@@ -1,7 +1,5 @@
 #include "models/kernel/simulation.hpp"
 
-#include <cmath>
-#include <stdexcept>
 #include <utility>
 
 // The library refers to sc_main, though it is never called when a program has its own main.
@@ -32,31 +30,6 @@ FreshKernel::FreshKernel()
     : switch_({nullptr, sc_core::SC_THROW}), context_(std::make_unique<sc_core::sc_simcontext>()) {
   sc_core::sc_curr_simcontext = context_.get();
   sc_core::sc_set_time_resolution(1, sc_core::SC_FS);
-}
-
-Clock::Clock(double gigahertz, std::uint32_t processes)
-    : processes_(processes),
-      period_(std::max<std::uint64_t>(sc_core::sc_time(1 / gigahertz, sc_core::SC_NS).value(),
-                                      processes)),
-      slot_(period_ / processes) {}
-
-void Clock::resume() {
-  horizon_ = (sc_core::sc_time_stamp() + sc_core::sc_time_to_pending_activity()).value();
-}
-
-void Clock::schedule(sc_core::sc_event& event, std::uint32_t process, Cycle cycle) {
-  const std::uint64_t time = time_of(process, std::min(cycle, last_cycle()));
-  const std::uint64_t now = sc_core::sc_time_stamp().value();
-  if (time < now) throw std::logic_error("an event was scheduled in the past");
-  horizon_ = std::min(horizon_, time);
-  event.notify(sc_core::sc_time::from_value(time - now));
-}
-
-void Clock::run() {
-  // Starting with nothing to do draws a warning, so a first call only completes elaboration.
-  sc_core::sc_get_curr_simcontext()->initialize(true);
-  if (sc_core::sc_pending_activity()) sc_core::sc_start();
-  if (failure_) std::rethrow_exception(failure_);
 }
 
 }  // namespace hdcsim

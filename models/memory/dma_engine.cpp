@@ -21,19 +21,17 @@ Declarations dma_declarations() {
 }
 
 DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Context& context,
-                     std::uint32_t process)
+                     std::uint32_t actor)
     : sc_module(name),
       clock_(context.clock),
-      process_(process),
+      actor_(actor),
       engine_(Cause::dma, context.statistics.add_unit("dma")),
       in_flight_(context.architecture.integer("dma.in_flight")),
       width_(context.architecture.integer("dma.bytes_per_cycle")),
       burst_bytes_(context.architecture.integer("dma.burst_bytes")),
       latency_(context.architecture.integer("dma.latency")),
       bytes_(context.statistics.counter("dma.bytes")) {
-  SC_METHOD(run);
-  sensitive << wake_;
-  dont_initialize();
+  clock_.attach(actor, *this);
 }
 
 Access DmaEngine::Side::take(std::uint64_t bytes) {
@@ -48,26 +46,24 @@ Access DmaEngine::Side::take(std::uint64_t bytes) {
 }
 
 void DmaEngine::start(const Record& record, Cycle cycle, std::function<void(Cycle)> finished) {
-  if (transfers_.empty()) clock_.schedule(wake_, process_, cycle + latency_);
+  if (transfers_.empty()) clock_.schedule(actor_, cycle + latency_);
   transfers_.push_back(
       {{record.access}, {record.destination}, cycle + latency_, 0, std::move(finished)});
 }
 
-void DmaEngine::run() {
-  clock_.guard([this] {
-    while (!transfers_.empty()) {
-      Transfer& transfer = transfers_.front();
-      const Cycle now =
-          std::max({transfer.earliest, engine_.free().until, in_flight_.room().until, now_});
-      if (!clock_.is_turn(process_, now)) return clock_.schedule(wake_, process_, now);
-      now_ = now;
-      if (transfer.from.row < transfer.from.rows.rows) send_burst(transfer, now);
-      if (transfer.from.row == transfer.from.rows.rows) {
-        transfer.finished(std::max({transfer.done, engine_.free().until, now + 1}));
-        transfers_.pop_front();
-      }
+void DmaEngine::act() {
+  while (!transfers_.empty()) {
+    Transfer& transfer = transfers_.front();
+    const Cycle now =
+        std::max({transfer.earliest, engine_.free().until, in_flight_.room().until, now_});
+    if (!clock_.is_turn(actor_, now)) return clock_.schedule(actor_, now);
+    now_ = now;
+    if (transfer.from.row < transfer.from.rows.rows) send_burst(transfer, now);
+    if (transfer.from.row == transfer.from.rows.rows) {
+      transfer.finished(std::max({transfer.done, engine_.free().until, now + 1}));
+      transfers_.pop_front();
     }
-  });
+  }
 }
 
 void DmaEngine::send_burst(Transfer& transfer, Cycle now) {

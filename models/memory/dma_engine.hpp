@@ -15,13 +15,12 @@ class DmaInterface : public virtual sc_core::sc_interface {
   virtual void start(const Record& record, Cycle cycle, std::function<void(Cycle)> finished) = 0;
 };
 
-class DmaEngine : public sc_core::sc_module, public DmaInterface {
+class DmaEngine : public sc_core::sc_module, public DmaInterface, public Actor {
  public:
   sc_core::sc_port<SharedInterface> shared{"shared"};
   sc_core::sc_port<GlobalInterface> global{"global"};
 
-  SC_HAS_PROCESS(DmaEngine);
-  DmaEngine(const sc_core::sc_module_name& name, const Context& context, std::uint32_t process);
+  DmaEngine(const sc_core::sc_module_name& name, const Context& context, std::uint32_t actor);
 
   void start(const Record& record, Cycle cycle, std::function<void(Cycle)> finished) override;
 
@@ -43,13 +42,12 @@ class DmaEngine : public sc_core::sc_module, public DmaInterface {
     std::function<void(Cycle)> finished;
   };
 
-  void run();
+  void act() override;
   void send_burst(Transfer& transfer, Cycle now);
   Cycle touch(Access access, AccessKind kind, Cycle now, Cycle data_ready);
 
   Clock& clock_;
-  std::uint32_t process_;
-  sc_core::sc_event wake_;
+  std::uint32_t actor_;
   std::deque<Transfer> transfers_;
   Cycle now_ = 0;
   Pipe engine_;

@@ -20,13 +20,18 @@ class PipeGroup {
 
   Cycle occupy(Cycle earliest, Cycle cycles) {
     const Cycle start = first_.occupy(earliest, cycles);
-    for (Pipe& other : others_) {
-      if (other.free().until < free().until) std::swap(other, first_);
-    }
+    if (!others_.empty()) [[unlikely]]
+      find_first();
     return start;
   }
 
  private:
+  [[gnu::noinline]] void find_first() {
+    for (Pipe& other : others_) {
+      if (other.free().until < free().until) std::swap(other, first_);
+    }
+  }
+
   Pipe first_;  ///< to be free
   std::vector<Pipe> others_;
 };

@@ -39,13 +39,11 @@ Declarations simd_declarations() {
 
 SimdUnit::SimdUnit(const sc_core::sc_module_name& name, const Context& context)
     : sc_module(name),
-      width_(context.architecture.integer("simd.width_bits")),
       crossbar_passes_(context.architecture.integer("simd.permute.crossbar_passes")),
       switch_cycles_(context.architecture.integer("simd.float.switch_cycles")),
       flag_bits_(context.architecture.integer("flags.count") *
                  context.architecture.integer("flags.bits")),
       flag_latency_(context.architecture.integer("flags.latency")),
-      bits_(context.statistics.counter("simd.bits")),
       extra_flag_passes_(context.statistics.counter("flags.extra_passes")) {
   const Architecture& architecture = context.architecture;
   const bool split = architecture.boolean("simd.split_pipes");
@@ -53,11 +51,12 @@ SimdUnit::SimdUnit(const sc_core::sc_module_name& name, const Context& context)
     if (split || pipes_.empty())
       pipes_.emplace_back(architecture.integer("simd.pipes"), context.statistics,
                           split ? key : "simd");
-    for (const Timing timing : classes) {
-      stages_[static_cast<std::size_t>(timing)] = {
-          &pipes_.back(), architecture.integer(key + ".interval"),
-          architecture.integer(key + ".latency"), is_plain(timing)};
-    }
+    stages_.emplace_back(pipes_.back(), architecture.integer("simd.width_bits"),
+                         architecture.integer(key + ".interval"),
+                         architecture.integer(key + ".latency"),
+                         context.statistics.counter("simd.bits"));
+    for (const Timing timing : classes)
+      by_class_[static_cast<std::size_t>(timing)] = &stages_.back();
   };
   using enum Timing;
   add_stage("simd.integer", {simd_integer, simd_merge, compare, flag});
@@ -70,50 +69,36 @@ bool SimdUnit::is_shared(Timing timing) const {
   return crossbar_passes_ > 0 && (timing == Timing::permute || timing == Timing::permute_network);
 }
 
-bool SimdUnit::is_plain(Timing timing) const {
-  if (timing == Timing::simd_float) return switch_cycles_ == 0;
-  if (timing == Timing::permute) return crossbar_passes_ == 0;
-  return timing != Timing::compare && timing != Timing::flag && timing != Timing::permute_network;
-}
-
-Cycle SimdUnit::occupy(const Stage& used, std::uint64_t beats, Cycle start) {
-  const Cycle cycles = beats * used.interval;
-  return used.pipe->occupy(start, cycles) + cycles - used.interval;
+SimdStage* SimdUnit::plain_stage(Timing timing) {
+  // With a price on switching threads, the unit must see every instruction to know what is cold.
+  const bool plain = switch_cycles_ == 0 && !is_shared(timing) && timing != Timing::compare &&
+                     timing != Timing::flag && timing != Timing::permute_network;
+  return plain ? &stage(timing) : nullptr;
 }
 
 Cycle SimdUnit::stream(Timing timing, std::uint64_t bits, std::uint64_t times, Cycle start) {
-  const std::uint64_t beats = beats_for(bits) * times;
-  Cycle last_beat = occupy(stage(timing), beats, start);
-  if (is_shared(timing))
-    last_beat = std::max(last_beat, crossbar->pass(beats * crossbar_passes_, start));
-  bits_ += bits * times;
-  return last_beat + stage(timing).latency;
+  SimdStage& used = stage(timing);
+  const Cycle ready = used.stream(bits, times, start);
+  if (!is_shared(timing)) return ready;
+  return std::max(
+      ready, crossbar->pass(used.beats(bits) * times * crossbar_passes_, start) + used.latency());
 }
 
 Completion SimdUnit::execute(const Record& record, Cycle start) {
-  const Stage& used = stage(record.instruction->timing);
-  if (!used.plain) return execute_in_full(record, start);
-  operands_cold_ = false;
-  bits_ += record.total_bits();
-  return {
-      {occupy(used, beats_for(record.total_bits()), start) + used.latency, Cause::simd_latency}};
-}
-
-[[gnu::noinline]] Completion SimdUnit::execute_in_full(const Record& record, Cycle start) {
   const Timing timing = record.instruction->timing;
   // Any permutation of n beats needs about log2(n) trips through a network one beat wide.
   const std::uint64_t trips =
       timing == Timing::permute_network
-          ? std::max<std::uint64_t>(tree_levels(width_.up(record.total_bits())), 1)
+          ? std::max<std::uint64_t>(tree_levels(stage(timing).beats(record.total_bits())), 1)
           : 1;
   if (std::exchange(operands_cold_, false) && timing == Timing::simd_float &&
       record.instruction->operands[3].is(File::vector)) {
-    start = stage(timing).pipe->occupy(start, switch_cycles_) + switch_cycles_;
+    start = stage(timing).stall(start, switch_cycles_);
   }
   const Cycle ready = stream(timing, record.total_bits(), trips, start);
 
   if (timing == Timing::compare || timing == Timing::flag)
-    return write_flags(record, ready - stage(timing).latency);
+    return write_flags(record, ready - stage(timing).latency());
   return {{ready, Cause::simd_latency}};
 }
 

@@ -1,0 +1,71 @@
+#include "models/kernel/clock.hpp"
+
+#include <stdexcept>
+
+namespace hdcsim {
+
+Clock::Clock(const sc_core::sc_module_name& name, double gigahertz, std::uint32_t actors,
+             Cycle quantum)
+    : sc_module(name),
+      leaves_(std::bit_ceil(actors)),
+      count_(actors),
+      period_(sc_core::sc_time(1 / gigahertz, sc_core::SC_NS).value()),
+      last_cycle_(~Cycle{0} / std::max(period_, leaves_ * leaves_) - 2),
+      due_(2 * leaves_, kNever),
+      actors_(actors),
+      quantum_(quantum) {
+  SC_METHOD(hand_out_turns);
+  sensitive << wake_;
+  dont_initialize();
+}
+
+void Clock::scheduled_in_the_past() { throw std::logic_error("a turn was scheduled in the past"); }
+
+Actor& Clock::take_first() {
+  constexpr std::size_t kFitInCache = 32;
+  now_ = due_[1];
+  const std::size_t actor = now_ & (leaves_ - 1);
+  Slot earliest = kNever;
+  for (std::size_t node = leaves_ + actor; node > 1; node /= 2) {
+    due_[node] = earliest;
+    earliest = std::min(earliest, due_[node ^ 1]);
+  }
+  due_[1] = earliest;
+  if (leaves_ > kFitInCache && earliest != kNever) prefetch_next();
+  return *actors_[actor].actor;
+}
+
+[[gnu::always_inline]] inline void Clock::prefetch_next() const {
+  constexpr std::size_t kLine = 64;
+  for (const void* need : actors_[due_[1] & (leaves_ - 1)].needs) {
+    for (std::size_t line = 0; line < 4; ++line)
+      __builtin_prefetch(static_cast<const char*>(need) + line * kLine);
+  }
+}
+
+void Clock::hand_out_turns() {
+  const int place_bits = 2 * std::countr_zero(leaves_);
+  try {
+    while (due_[1] != kNever) {
+      if (const Cycle cycle = due_[1] >> place_bits; cycle >= quantum_end_) {
+        quantum_end_ = cycle + quantum_;
+        return wake_.notify(sc_core::sc_time::from_value(cycle * period_) -
+                            sc_core::sc_time_stamp());
+      }
+      take_first().act();
+    }
+  } catch (...) {
+    failure_ = std::current_exception();  // it would lose its type in the kernel
+  }
+}
+
+void Clock::run() {
+  // Starting with nothing to do draws a warning, so a first call only completes elaboration.
+  sc_core::sc_get_curr_simcontext()->initialize(true);
+  if (due_[1] == kNever) return;
+  wake_.notify(sc_core::SC_ZERO_TIME);
+  sc_core::sc_start();
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+}  // namespace hdcsim
