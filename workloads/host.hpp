@@ -35,6 +35,9 @@ class Host {
   /// Runs the native reference kernel on the buffers as they are before the first launch.
   virtual Expectations reference(const Job& job) = 0;
 
+  /// What it has to say about the inputs. These are among the metrics in every mode.
+  [[nodiscard]] virtual Metrics remarks() const { return {}; }
+
   /// The workload's own results, from the buffers as the simulated program left them.
   virtual Metrics score(const Job& /*job*/) { return {}; }
 };

@@ -159,6 +159,7 @@ Job Job::prepare(const Workload& workload, const std::filesystem::path& library,
 
 Metrics Job::metrics() const {
   Metrics all = declared_metrics(*this);
+  if (host != nullptr) std::ranges::move(host->remarks(), std::back_inserter(all));
   if (host != nullptr && !timing_plan)
     std::ranges::move(host->score(*this), std::back_inserter(all));
   return all;

@@ -72,6 +72,21 @@ TEST_CASE("each layer is run, checked and reported on its own", "[network]") {
   CHECK(reply.json("/counters/tile.macs") == reply.json("/metrics/macs"));
 }
 
+TEST_CASE("bad rows are skipped only on request, and every mode says what was left out",
+          "[network]") {
+  const TempDir folder;
+  const std::string file =
+      "topology=" +
+      folder.write("t.csv", "Layer,M,N,K,Batch\na,2,3,4,8\nb,1,,1 2\nc,5,6,7").string();
+  require_failure({"run", "network", "-p", file}, 2, {"t.csv:3", "column 3"});
+  const std::string mode = GENERATE("timed", "timing");
+  const Reply reply =
+      command({"run", "network", "-p", file, "-p", "bad_rows=skip", "--mode", mode, "--json", "-"});
+  CHECK(reply.number("/metrics/macs") == 2 * 3 * 4 + 5 * 6 * 7);
+  CHECK(reply.json("/metrics/skipped_lines") == "\"3\"");
+  CHECK(reply.json("/metrics/ignored_columns") == "\"Batch\"");
+}
+
 TEST_CASE("SCALE-Sim's own topologies have their layers and MACs", "[network]") {
   struct Listed {
     const char* file;

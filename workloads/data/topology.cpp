@@ -61,11 +61,17 @@ class TopologyReader {
  public:
   explicit TopologyReader(std::string file) : where_{std::move(file)} {}
 
-  Topology read(std::string_view text) {
+  Topology read(std::string_view text, BadRows bad_rows) {
     for (const CsvRow& row : split(text)) {
       where_.line = row.line;
       if (row.open_quote) refuse("a quote is never closed");
-      if (!is_heading(row)) add_layer(row);
+      if (is_heading(row)) continue;
+      try {
+        add_layer(row);
+      } catch (const InputError&) {
+        if (bad_rows == BadRows::refuse) throw;
+        topology_.skipped_lines.push_back(row.line);
+      }
     }
     where_.line = 0;
     if (topology_.layers.empty()) refuse("there are no layers");
@@ -177,8 +183,8 @@ class TopologyReader {
 
 }  // namespace
 
-Topology read_topology(const std::filesystem::path& path) {
-  return TopologyReader(path.string()).read(read_text(path));
+Topology read_topology(const std::filesystem::path& path, BadRows bad_rows) {
+  return TopologyReader(path.string()).read(read_text(path), bad_rows);
 }
 
 }  // namespace hdcsim

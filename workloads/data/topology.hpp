@@ -24,9 +24,12 @@ struct Topology {
   std::vector<Layer> layers;
   std::uint64_t macs = 0;
   std::vector<std::string> ignored;  ///< the columns that have values but no effect
+  std::vector<std::size_t> skipped_lines;
 };
 
+enum class BadRows : std::uint8_t { refuse, skip };
+
 /// Throws InputError.
-Topology read_topology(const std::filesystem::path& path);
+Topology read_topology(const std::filesystem::path& path, BadRows bad_rows = BadRows::refuse);
 
 }  // namespace hdcsim

@@ -34,7 +34,8 @@ std::vector<Sum> matrix_at(const Array& array, std::size_t first, std::size_t si
 class Network : public Host {
  public:
   void prepare(Job& job) override {
-    topology_ = read_topology(job.text("topology"));
+    topology_ = read_topology(job.text("topology"),
+                              job.text("bad_rows") == "skip" ? BadRows::skip : BadRows::refuse);
     std::vector<std::uint64_t> table;
     Offsets at;
     for (const Layer& layer : topology_.layers) {
@@ -57,11 +58,14 @@ class Network : public Host {
                                     : expect<float>(job, Type::f32);
   }
 
-  Metrics score(const Job& /*job*/) override {
+  [[nodiscard]] Metrics remarks() const override {
     Metrics metrics;
     if (!topology_.ignored.empty())
       metrics.emplace_back("ignored_columns",
                            fmt::format("{}", fmt::join(topology_.ignored, ", ")));
+    if (!topology_.skipped_lines.empty())
+      metrics.emplace_back("skipped_lines",
+                           fmt::format("{}", fmt::join(topology_.skipped_lines, ", ")));
     return metrics;
   }
 
