@@ -153,7 +153,7 @@ void ReferenceLibrary::load() {
   std::shared_ptr<void> handle(opened, dlclose);
   const auto* version = static_cast<const int*>(dlsym(opened, "hdcsim_reference_version"));
   if (version == nullptr) refuse("it has no version; its source must include hdcsim's reference.h");
-  if (*version != HDCSIM_REFERENCE_VERSION) {
+  if (*version > HDCSIM_REFERENCE_VERSION) {
     refuse(fmt::format("it was built for version {} of reference.h, and this hdcsim has version {}",
                        *version, HDCSIM_REFERENCE_VERSION));
   }

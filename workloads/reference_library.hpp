@@ -20,6 +20,9 @@ class ReferenceLibrary : public Host {
   /// Does nothing the second time. Throws InputError.
   void load();
   Expectations reference(const Job& job) override;
+  [[nodiscard]] Metrics remarks() const override {
+    return shipped_ != nullptr ? shipped_->remarks() : Metrics{};
+  }
   Metrics score(const Job& job) override;
 
  private:
