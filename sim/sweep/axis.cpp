@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "isa/io/constant_text.hpp"
 #include "workloads/seeded_random.hpp"
 
 namespace hdcsim::sweep {
@@ -94,10 +95,6 @@ Parameter resolve(Axis& axis, std::vector<Parameter> architecture, std::vector<P
 
 }  // namespace
 
-std::string value_text(const Constant& value) {
-  return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
-}
-
 Axis Axis::parse(const std::string& text, const std::vector<Parameter>& architecture,
                  const std::vector<Parameter>& workload) {
   const Assignment given = Assignment::parse("--vary", text);
@@ -115,7 +112,7 @@ Axis Axis::parse(const std::string& text, const std::vector<Parameter>& architec
   std::set<Constant> seen;
   for (const Constant& value : axis.values) {
     if (!seen.insert(value).second)
-      throw InputError(where, fmt::format("the value '{}' is given twice", value_text(value)));
+      throw InputError(where, fmt::format("the value '{}' is given twice", constant_text(value)));
   }
   return axis;
 }

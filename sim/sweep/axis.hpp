@@ -34,7 +34,4 @@ using Point = std::vector<std::size_t>;
 std::vector<Point> choose_points(const std::vector<Axis>& axes, std::optional<std::uint64_t> sample,
                                  std::int64_t seed);
 
-/// The shortest text that reads back as the value.
-std::string value_text(const Constant& value);
-
 }  // namespace hdcsim::sweep

@@ -1,3 +1,4 @@
+#include "isa/io/constant_text.hpp"
 #include "sim/sweep/reports.hpp"
 
 namespace hdcsim::sweep {
@@ -5,7 +6,7 @@ namespace {
 
 /// RFC 4180, with an apostrophe before text that a spreadsheet would take for a formula.
 std::string csv_cell(const Constant& value) {
-  std::string text = value_text(value);
+  std::string text = constant_text(value);
   if (!std::holds_alternative<std::string>(value)) return text;
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   if (start != std::string::npos && text.find_first_of("=+-@") == start) text.insert(0, "'");

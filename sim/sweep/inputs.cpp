@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "isa/io/constant_text.hpp"
 #include "isa/io/file.hpp"
 #include "sim/installation.hpp"
 
@@ -69,7 +70,7 @@ Job load_workload(const Plan& plan, std::size_t row, Digest& digest) {
   Job job = Job::prepare(workload, library_folder(), plan.request().mode == Mode::timing);
   for (const auto& [name, hash] : job.hashes) digest.add(name).add(hash);
   // Buffers with the same bytes may have been read in another shape.
-  for (const auto& [name, value] : job.constants) digest.add(name).add(value_text(value));
+  for (const auto& [name, value] : job.constants) digest.add(name).add(constant_text(value));
   for (const JobBuffer& buffer : job.buffers) {
     if (!buffer.expected) continue;
     const std::span<const std::byte> bytes = buffer.expected->values.bytes();

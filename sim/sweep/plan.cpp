@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "isa/io/constant_text.hpp"
 #include "isa/io/file.hpp"
 #include "sim/installation.hpp"
 #include "sim/replay.hpp"
@@ -45,7 +46,7 @@ void Plan::add_axis(Axis axis) {
       throw InputError(fmt::format("'{}' is varied twice", axis.column));
   }
   if (axis.target == Axis::Target::base_architecture) {
-    for (const Constant& name : axis.values) add_base(value_text(name));
+    for (const Constant& name : axis.values) add_base(constant_text(name));
   }
   axes_.push_back(std::move(axis));
 }
@@ -53,7 +54,7 @@ void Plan::add_axis(Axis axis) {
 std::string Plan::label(std::size_t row) const {
   std::string text;
   for (std::size_t i = 0; i < axes_.size(); ++i)
-    text += fmt::format("{}{}={}", i > 0 ? " " : "", axes_[i].column, value_text(value(row, i)));
+    text += fmt::format("{}{}={}", i > 0 ? " " : "", axes_[i].column, constant_text(value(row, i)));
   return text;
 }
 
@@ -61,7 +62,7 @@ std::string Plan::identity(std::size_t row) const {
   std::vector<std::string> settings;
   settings.reserve(axes_.size());
   for (std::size_t i = 0; i < axes_.size(); ++i)
-    settings.push_back(axes_[i].column + "=" + value_text(value(row, i)));
+    settings.push_back(axes_[i].column + "=" + constant_text(value(row, i)));
   std::ranges::sort(settings);
   std::string text;
   for (const std::string& setting : settings) text += setting + '\0';
@@ -70,11 +71,12 @@ std::string Plan::identity(std::size_t row) const {
 
 Architecture Plan::architecture(std::size_t row) const {
   const auto base = std::ranges::find(axes_, Axis::Target::base_architecture, &Axis::target);
-  Architecture architecture = bases_.at(
-      base == axes_.end() ? request_.architecture : value_text(value(row, base - axes_.begin())));
+  Architecture architecture =
+      bases_.at(base == axes_.end() ? request_.architecture
+                                    : constant_text(value(row, base - axes_.begin())));
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     if (axes_[i].target == Axis::Target::architecture)
-      architecture.set({axes_[i].key, value_text(value(row, i)), "--vary"});
+      architecture.set({axes_[i].key, constant_text(value(row, i)), "--vary"});
   }
   architecture.validate();
   return architecture;
@@ -84,7 +86,7 @@ std::vector<std::string> Plan::workload_settings(std::size_t row) const {
   std::vector<std::string> settings = request_.workload_settings;
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     if (axes_[i].target == Axis::Target::workload)
-      settings.push_back(axes_[i].key + "=" + value_text(value(row, i)));
+      settings.push_back(axes_[i].key + "=" + constant_text(value(row, i)));
   }
   return settings;
 }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "isa/assembler/expression.hpp"
+#include "isa/io/constant_text.hpp"
 
 namespace hdcsim::sweep {
 namespace {
@@ -37,7 +38,7 @@ Constants operands_of(const Row& row) {
   for (auto& [name, value] : operands) {
     if (const auto* integer = std::get_if<std::int64_t>(&value)) {
       value = static_cast<double>(*integer);
-    } else if (const std::string text = value_text(value); text == "true" || text == "false") {
+    } else if (const std::string text = constant_text(value); text == "true" || text == "false") {
       value = std::int64_t{text == "true" ? 1 : 0};
     }
   }

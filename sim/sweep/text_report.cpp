@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "isa/io/constant_text.hpp"
 #include "sim/sweep/reports.hpp"
 
 namespace hdcsim::sweep {
@@ -47,7 +48,7 @@ std::string short_text(const Row& row, const std::string& column) {
   const auto cell = row.cells.find(column);
   if (cell == row.cells.end()) return "";
   const auto* real = std::get_if<double>(&cell->second);
-  return real != nullptr ? fmt::format("{:.4g}", *real) : value_text(cell->second);
+  return real != nullptr ? fmt::format("{:.4g}", *real) : constant_text(cell->second);
 }
 
 std::string tally_text(const Results& results) {
