@@ -34,7 +34,7 @@ class Memory : public sc_core::sc_module {
     const unsigned length = copy(payload);
     payload.set_response_status(length > 0 ? tlm::TLM_OK_RESPONSE
                                            : tlm::TLM_ADDRESS_ERROR_RESPONSE);
-    const sc_time now = sc_core::sc_time_stamp();
+    const sc_time& now = sc_core::sc_time_stamp();
     free_at_ = std::max(free_at_, now + delay) + sc_time(length / 16.0, SC_NS);
     delay = free_at_ + sc_time(60, SC_NS) - now;
   }

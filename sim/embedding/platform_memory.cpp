@@ -129,10 +129,10 @@ std::optional<Cycle> PlatformMemory::transfer(const LineRequest& request, Cycle 
       cycle = send(tlm::TLM_WRITE_COMMAND, burst, copy_of(burst), cycle);
     done = std::max(done, cycle);
   }
-  if (request.kind != AccessKind::load) {
-    const auto found = unwritten_.find(request.line);
-    if (found != unwritten_.end() && (found->second &= ~request.sectors) == 0)
-      unwritten_.erase(found);
+  const auto found = unwritten_.find(request.line);
+  if (request.kind != AccessKind::load && found != unwritten_.end()) {
+    found->second &= ~request.sectors;
+    if (found->second == 0) unwritten_.erase(found);
   }
   return done - machine_start_;
 }

@@ -77,10 +77,10 @@ TEST_CASE("slower memory gives more cycles, whether it annotates or waits", "[em
     platform.latency = sc_time(nanoseconds, SC_NS);
     platform.waits = waits;
     platform.lay_out(platform.accelerator.buffers());
-    const sc_time before = sc_core::sc_time_stamp();
+    const auto before = sc_core::sc_time_stamp().value();
     const std::uint64_t cycles = platform.run();
     CHECK(platform.holds(alone));
-    CHECK(sc_core::sc_time_stamp() - before == sc_time(static_cast<double>(cycles), SC_NS));
+    CHECK(sc_core::sc_time_stamp().value() - before == cycles * sc_time(1, SC_NS).value());
     return cycles;
   };
   const std::uint64_t quick = cycles_with(10, false);
