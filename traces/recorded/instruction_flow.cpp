@@ -41,7 +41,7 @@ RegisterSet placing_registers(const Instruction& instruction) {
 
 }  // namespace
 
-InstructionFlow::InstructionFlow(const Instruction& instruction) {
+OperandFlow::OperandFlow(const Instruction& instruction) {
   const Timing timing = instruction.timing;
   for (const std::uint8_t id : instruction.reads) reads.set(id);
   for (const std::uint8_t id : instruction.writes) writes.set(id);
@@ -58,12 +58,12 @@ InstructionFlow::InstructionFlow(const Instruction& instruction) {
   }
 }
 
-bool data_may_steer(const Kernel& kernel, const std::vector<InstructionFlow>& flows) {
+bool data_may_steer(const Kernel& kernel, const std::vector<OperandFlow>& flows) {
   RegisterSet from_data;
   for (bool grew = true; grew;) {
     const RegisterSet before = from_data;
     for (std::uint32_t i = kernel.first; i < kernel.end; ++i) {
-      const InstructionFlow& flow = flows[i];
+      const OperandFlow& flow = flows[i];
       if ((flow.steering & from_data).any()) return true;
       if (flow.loads || flow.atomic || flow.reads_clock || (flow.reads & from_data).any())
         from_data |= flow.writes;

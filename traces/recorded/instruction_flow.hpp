@@ -10,8 +10,8 @@ namespace hdcsim {
 
 using RegisterSet = std::bitset<kRegisterCount>;
 
-struct InstructionFlow {
-  explicit InstructionFlow(const Instruction& instruction);
+struct OperandFlow {
+  explicit OperandFlow(const Instruction& instruction);
 
   RegisterSet reads;
   RegisterSet writes;
@@ -25,6 +25,6 @@ struct InstructionFlow {
 };
 
 /// False if nothing from memory or the clock can reach a steering register, whatever path is taken.
-bool data_may_steer(const Kernel& kernel, const std::vector<InstructionFlow>& flows);
+bool data_may_steer(const Kernel& kernel, const std::vector<OperandFlow>& flows);
 
 }  // namespace hdcsim

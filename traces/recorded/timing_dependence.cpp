@@ -27,7 +27,7 @@ void TimingDependence::launch_started(const LaunchSource& source) {
 void TimingDependence::follow(const Thread& thread) {
   const Record& record = thread.record;
   const Instruction& instruction = *record.instruction;
-  const InstructionFlow& flow = flows_[instruction.index];
+  const OperandFlow& flow = flows_[instruction.index];
   Group& group = groups_[thread.group];
   if (group.threads.empty()) group.threads.resize(group.running = thread.launch.threads);
   ThreadState& state = group.threads[thread.index];
@@ -52,7 +52,7 @@ void TimingDependence::follow(const Thread& thread) {
 
 bool TimingDependence::follow_memory(const Record& record, const Phase& phase, Group& group,
                                      bool operands_vary) {
-  const InstructionFlow& flow = flows_[record.instruction->index];
+  const OperandFlow& flow = flows_[record.instruction->index];
   const auto history = [&](const Access& access) -> WriteHistory& {
     return access.space == Space::shared ? group.shared : global_;
   };

@@ -49,7 +49,7 @@ class TimingDependence final : public ExecutionObserver {
   void note_poll(const Record& record, const Phase& phase, bool writes);
   void stop_at(const Instruction& instruction);
 
-  std::vector<InstructionFlow> flows_;
+  std::vector<OperandFlow> flows_;
   bool watching_ = false;
   const Program* program_ = nullptr;
   std::uint64_t launches_ = 0;
