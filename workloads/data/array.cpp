@@ -71,7 +71,10 @@ std::string Array::text(std::size_t index) const {
   // E8M0 rounds down, so digits that fall just short of a power of two would not read back.
   if (type_ == Type::f64 || type_ == Type::e8m0) return fmt::format("{}", number);
   // The narrow formats print as the f32 of the same value, which other tools read correctly too.
-  return fmt::format("{}", static_cast<float>(number));
+  std::string digits = fmt::format("{}", static_cast<float>(number));
+  if (digits.find("e+") == std::string::npos) return digits;
+  // Versions of fmt differ in where a float takes an exponent, but agree about a double.
+  return fmt::format("{}", std::stod(digits));
 }
 
 void Array::reshape(Shape shape) {
