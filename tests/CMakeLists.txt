@@ -65,6 +65,4 @@ add_test(NAME portable_semantics COMMAND hdcsim_tests "[hypervector],the HDC wor
 set_tests_properties(portable_semantics PROPERTIES ENVIRONMENT HDCSIM_PORTABLE=1)
 
 add_subdirectory(bench)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)
