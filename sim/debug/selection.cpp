@@ -27,14 +27,22 @@ class Selector {
                     static_cast<std::int64_t>(segment_address(kFirstBufferSegment + i)));
     while (!cursor.done()) tokens_.push_back(cursor.take());
     take_format();
+    is_expression_ = has_outer_operator();
+    if (is_expression_) {
+      for (const Token& token : tokens_)
+        chosen_.name += (token.glued || chosen_.name.empty() ? "" : " ") + token.text;
+    }
     tokens_.push_back(cursor.peek());
-    for (std::size_t i = 1; i < tokens_.size(); ++i) stand_for_value(tokens_[i]);
+    for (std::size_t i = is_expression_ ? 0 : 1; i < tokens_.size(); ++i)
+      stand_for_value(tokens_[i]);
   }
 
   Selection select() {
     Cursor cursor(tokens_);
     const Token& first = cursor.peek();
-    if (const std::optional<Register> reg = take_register(cursor)) {
+    if (is_expression_) {
+      evaluate(cursor);
+    } else if (const std::optional<Register> reg = take_register(cursor)) {
       choose_register(*reg, first);
     } else {
       choose_memory(cursor);
@@ -45,8 +53,28 @@ class Selector {
   }
 
  private:
+  static bool is_operator(const Token& token) {
+    return token.kind == Token::Kind::symbol && !token.is("[") && !token.is("]") && !token.is(")");
+  }
+
+  [[nodiscard]] bool has_outer_operator() const {
+    const auto outside = std::ranges::find_if(tokens_, [](const Token& at) { return at.is("["); });
+    return std::any_of(tokens_.begin(), outside, is_operator);
+  }
+
+  void evaluate(Cursor& cursor) {
+    if (chosen_.type != Type::none) reject(cursor.peek(), "an expression is always an i64");
+    chosen_.type = Type::i64;
+    chosen_.copy = Array(Type::i64, {1});
+    chosen_.copy->set_bits(0, parse_integer(cursor, scope_));
+    shape(1, 1);
+    cursor.expect_end();
+  }
+
   void take_format() {
-    for (; tokens_.size() > 1 && tokens_.back().kind == Token::Kind::word; tokens_.pop_back()) {
+    for (; tokens_.size() > 1 && tokens_.back().kind == Token::Kind::word &&
+           !is_operator(tokens_[tokens_.size() - 2]);
+         tokens_.pop_back()) {
       const Token& word = tokens_.back();
       const std::optional<Type> type = parse_type(word.text);
       if (word.is("hex")) {
@@ -59,7 +87,7 @@ class Selector {
     }
   }
 
-  /// In an index or an address, a scalar register is its value.
+  /// In an expression, a scalar register is its value.
   void stand_for_value(Token& token) {
     if (token.kind != Token::Kind::word) return;
     std::optional<Register> reg = numbered_register(token);
@@ -231,6 +259,7 @@ class Selector {
   const Job& job_;
   Scope scope_;
   Statement tokens_;
+  bool is_expression_ = false;
   Selection chosen_;
 };
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -93,8 +94,11 @@ std::string host_times(const RunResult& result) {
     text += fmt::format("; the native reference took {}", duration_text(*result.reference_seconds));
     if (result.total.cycles > 0) {
       const double simulated = result.seconds(result.total.cycles);
-      text += fmt::format(", {:.3g} times the simulated {}", *result.reference_seconds / simulated,
-                          duration_text(simulated));
+      const double times = *result.reference_seconds / simulated;
+      text +=
+          fmt::format(", {} times the simulated {}",
+                      times < 100 ? fmt::format("{:.3g}", times) : with_commas(std::llround(times)),
+                      duration_text(simulated));
     }
   }
   return text + ".\n";

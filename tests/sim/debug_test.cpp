@@ -225,6 +225,11 @@ TEST_CASE("the debugger ends with the check, and the line that wrote a wrong ele
       {"-p", "last=21"});
 }
 
+TEST_CASE("the debugger prints an expression over registers and constants") {
+  Session().says("b save thread 0.1\nc\np sum - me\np (sum + last) / 8 hex\np -at",
+                 {"sum - me: i64 = 19", "(sum + last) / 8: i64 = 0x", "5\n", "-at: i64 = -4"});
+}
+
 TEST_CASE("a bad command names its line in the script") {
   const Session session;
   const std::map<std::string, std::string> mistakes{{"stepp", "did you mean 'step'"},
