@@ -96,7 +96,8 @@ class Assembler {
   }
 
   void count_text(const Token& at, std::size_t bytes) {
-    if ((expanded_bytes_ += bytes) > kMaxExpandedBytes)
+    expanded_bytes_ += bytes;
+    if (expanded_bytes_ > kMaxExpandedBytes)
       reject(at, fmt::format("the text expands to more than {} MiB", kMaxExpandedBytes >> 20));
   }
 
