@@ -58,7 +58,7 @@ TEST_CASE("a trace from a newer version is refused", "[traces]") {
 
 TEST_CASE("records that no program could make are refused, despite good checksums", "[traces]") {
   const TempDir folder;
-  const Job job = load_job(write_workload(folder, "load.u8 r1, [data]", 1, 1));
+  Job job = load_job(write_workload(folder, "load.u8 r1, [data]", 1, 1));
   const auto trace_of = [&](const std::string& records) {
     const std::filesystem::path path = folder.path() / "t";
     const Block block{{{.size = records.size()}}, records};
@@ -75,6 +75,12 @@ TEST_CASE("records that no program could make are refused, despite good checksum
   require_failure({"replay", trace_of({32, 2, 1, 0, 0})}, 2, {"out of bounds"});
   require_failure({"replay", trace_of({0, 0})}, 2, {"does not fit"});
   require_failure({"replay", trace_of({1, 8})}, 2, {"leaves its kernel"});
+
+  job = load_job(write_workload(folder, "dma.copy [data], [data], 16", 1, 1));
+  CHECK(command({"replay", trace_of({96, 3, 16, 0, 5, 8, 0, 32, 0})}).status == 0);
+  require_failure({"replay", trace_of({96, 3, 16, 0, 1, 0, 0, 0})}, 2, {"differ in size"});
+  require_failure({"replay", trace_of({96, 3, 16, 0, 3, 8, 0, 0})}, 2, {"differ in size"});
+  require_failure({"replay", trace_of({96, 3, 0, 0, 3, 0, 0, 0})}, 2, {"differ in size"});
 }
 
 TEST_CASE("a trace's program cannot read files", "[traces]") {

@@ -53,6 +53,15 @@ void put_access(std::string& bytes, const Access& access, std::uint64_t& latest)
   if (!access.lanes.empty()) latest = access.lanes.front();
 }
 
+/// Both are empty, or both have rows that come to the same number of bytes.
+bool sides_agree(const Access& from, const Access& to) {
+  if (from.rows == 0 || to.rows == 0) return from.rows == to.rows;
+  std::uint64_t read = 0;
+  std::uint64_t written = 0;
+  return !__builtin_mul_overflow(from.rows, from.bytes, &read) &&
+         !__builtin_mul_overflow(to.rows, to.bytes, &written) && read == written && read > 0;
+}
+
 }  // namespace
 
 void RecordEncoder::append(const Record& record, std::string& bytes) {
@@ -116,8 +125,11 @@ const Record& RecordDecoder::rest_of_record(ByteReader& bytes) {
   const bool transfer = (fields_ & kDestination) != 0;
   if ((fields_ & kAccess) != 0)
     record_.access = read_access(bytes, history_.access(instruction.index), !transfer);
-  if (transfer)
+  if (transfer) {
     record_.destination = read_access(bytes, history_.destination(instruction.index), false);
+    if (!sides_agree(record_.access, record_.destination))
+      bytes.refuse("a transfer's source and destination differ in size");
+  }
   return record_;
 }
 
@@ -135,6 +147,9 @@ Access RecordDecoder::read_access(ByteReader& bytes, std::uint64_t& latest, bool
     latest = access.address = checked(latest + bytes.difference());
     if (access.rows > 1) {
       access.stride = static_cast<std::int64_t>(bytes.difference());
+      // The last row must not wrap round into bounds.
+      if (std::int64_t span = 0; __builtin_mul_overflow(access.stride, access.rows - 1, &span))
+        bytes.refuse("an access is out of bounds");
       checked(access.piece(1));
       checked(access.piece(access.rows - 1));
     }
