@@ -97,8 +97,10 @@ TEST_CASE("a killed run leaves no part of its outputs", "[outputs]") {
   const fs::path workload = folder.write(
       "w.toml", "program = 'p.s'\nmax_cycles = 0\nbuffers.data = { type = 'u8', shape = 1 }");
   const std::set<fs::path> before = files_in(folder.path());
-  CHECK(run_capped({"--cpu=1"}, {"run", workload, "--trace", folder.path() / "t", "--dram-trace",
-                                 folder.path() / "d"})
+  CHECK(run_capped(
+            {},
+            {"run", workload, "--trace", folder.path() / "t", "--dram-trace", folder.path() / "d"},
+            1)
             .status == -1);
   for (const fs::path& file : files_in(folder.path()))
     CHECK((before.contains(file) || (!leaves_nothing && file.extension() == ".tmp")));

@@ -78,10 +78,10 @@ class Process {
 
 /// Runs the built program under the limits given as options of `prlimit`, and under one on its CPU
 /// time that only a hang would reach. `out` has its standard error alone.
-inline Reply run_capped(const Arguments& caps, const Arguments& arguments) {
+inline Reply run_capped(const Arguments& caps, const Arguments& arguments, int cpu_seconds = 120) {
   const TempDir folder;
-  return Process(Arguments{"sh", "-c", "exec \"$@\" >/dev/null", "sh", "prlimit", "--cpu=120",
-                           "--core=0"} +
+  return Process(Arguments{"sh", "-c", "exec \"$@\" >/dev/null", "sh", "prlimit",
+                           "--cpu=" + std::to_string(cpu_seconds), "--core=0"} +
                      caps + Arguments{built_program()} + arguments,
                  folder.path() / "log")
       .finish();

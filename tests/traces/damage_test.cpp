@@ -140,7 +140,7 @@ TEST_CASE("10^8 instructions record and replay in 256 MB", "[.full][traces]") {
   const auto capped = [&](Arguments arguments, const Arguments& machine) {
     arguments.insert(arguments.end(), machine.begin(), machine.end());
     arguments.insert(arguments.end(), {"--json", json});
-    REQUIRE(run_capped({"--as=268435456", "--cpu=3600"}, arguments).status == 0);
+    REQUIRE(run_capped({"--as=268435456"}, arguments, 3600).status == 0);
     return Reply{.out = read_text(json)};
   };
   const Reply on_few = capped({"run", workload, "--trace", trace}, {});
