@@ -26,6 +26,7 @@ expect 0 "$prefix/share/hdcsim/workloads/shipped/gemm" hdcsim show gemm
 expect 0 "$prefix/share/doc/hdcsim/docs" hdcsim --help
 expect 0 '"passed": true' hdcsim run dollar-of-mexico --arch h100-sm --technology 7nm --json -
 expect 0 'hypercorex_rtl' hdcsim validate hypercorex_rtl
+expect 0 '' "$source_dir/tests/package/follow_tutorial.sh"
 
 # offers LINE WORD: what bash offers at the end of LINE, where it would replace WORD.
 offers() {
