@@ -35,11 +35,15 @@ Actor& Clock::take_first() {
   return *actors_[actor].actor;
 }
 
+// The compiler would drop a call to it, as having no effect.
 [[gnu::always_inline]] inline void Clock::prefetch_next() const {
-  constexpr std::size_t kLine = 64;
+  constexpr std::uintptr_t kLine = 64;
   for (const void* need : actors_[due_[1] & (leaves_ - 1)].needs) {
-    for (std::size_t line = 0; line < 4; ++line)
-      __builtin_prefetch(static_cast<const char*>(need) + line * kLine);
+    const auto first = reinterpret_cast<std::uintptr_t>(need);
+    for (std::uintptr_t line = 0; line < 4; ++line) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the object, or null
+      __builtin_prefetch(reinterpret_cast<const void*>(first + line * kLine));
+    }
   }
 }
 
