@@ -26,7 +26,12 @@ foreach(target hdcsim_test_support hdcsim_tests)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
 
-catch_discover_tests(hdcsim_tests PROPERTIES SKIP_RETURN_CODE ${skip_status} TIMEOUT 600)
+catch_discover_tests(hdcsim_tests TEST_SPEC "~[.]~[embedding]"
+  PROPERTIES SKIP_RETURN_CODE ${skip_status} TIMEOUT 600)
+# ASan's side stacks, which catch a use after return, do not survive SystemC's switch of threads.
+set(with_threads ASAN_OPTIONS=detect_stack_use_after_return=0)
+catch_discover_tests(hdcsim_tests TEST_SPEC "~[.][embedding]" TEST_LIST hdcsim_embedding_tests
+  PROPERTIES SKIP_RETURN_CODE ${skip_status} TIMEOUT 600 ENVIRONMENT ${with_threads})
 
 # ctest sees the heavy cases, tagged [.full], only when HDCSIM_FULL_TESTS is in its environment.
 get_directory_property(ordinary TEST_INCLUDE_FILES)
@@ -51,7 +56,7 @@ if(HDCSIM_INSTALL)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/install_test.sh ${PROJECT_BINARY_DIR})
   # What links the library needs its compiler, sanitizers and fmt.
   set_tests_properties(install PROPERTIES TIMEOUT 600 ENVIRONMENT
-    "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS};fmt_DIR=${fmt_DIR}")
+    "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS};fmt_DIR=${fmt_DIR};${with_threads}")
 endif()
 
 # The install test builds the examples as a user would. These only tell the lint their flags.
