@@ -19,9 +19,7 @@ if grep -rlF -- "$source_dir" "$prefix/share" "$prefix"/lib*/cmake; then
 fi
 [[ -z $(find "$prefix" -type l) ]] || fail "a link was installed"
 diff -r "$source_dir/workloads/shipped" "$prefix/share/hdcsim/workloads/shipped"
-if [[ -d $source_dir/workloads/templates ]]; then
-  diff -r "$source_dir/workloads/templates" "$prefix/share/hdcsim/workloads/templates"
-fi
+diff -r "$source_dir/workloads/templates" "$prefix/share/hdcsim/workloads/templates"
 expect 0 "$prefix/share/hdcsim/workloads/shipped/gemm" hdcsim show gemm
 expect 0 "$prefix/share/doc/hdcsim/docs" hdcsim --help
 expect 0 '"passed": true' hdcsim run dollar-of-mexico --arch h100-sm --technology 7nm --json -
