@@ -2,8 +2,8 @@
 install(TARGETS hdcsim_installed)
 install(DIRECTORY models/presets models/technology DESTINATION ${hdcsim_data_destination}/models)
 install(DIRECTORY workloads/shipped workloads/library
-  DESTINATION ${hdcsim_data_destination}/workloads)
-install(DIRECTORY sim/validation DESTINATION ${hdcsim_data_destination}/sim PATTERN *.?pp EXCLUDE)
+  DESTINATION ${hdcsim_data_destination}/workloads PATTERN *.?pp EXCLUDE)
+install(DIRECTORY sim/validation DESTINATION ${hdcsim_data_destination}/sim)
 
 # A template may link to a file that is installed elsewhere, so each is copied on its own.
 file(GLOB_RECURSE templates FOLLOW_SYMLINKS CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -29,7 +29,7 @@ install(FILES sim/cli/completion/hdcsim.fish
 set(package_destination ${CMAKE_INSTALL_LIBDIR}/cmake/hdcsim)
 install(DIRECTORY include/hdcsim TYPE INCLUDE)
 install(TARGETS hdcsim_embedding hdcsim_sim hdcsim_models hdcsim_traces hdcsim_workloads
-  hdcsim_reference hdcsim_isa EXPORT hdcsim ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/hdcsim)
+  hdcsim_reference hdcsim_isa hdcsim_base EXPORT hdcsim ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/hdcsim)
 install(EXPORT hdcsim NAMESPACE hdcsim:: FILE hdcsim-targets.cmake DESTINATION ${package_destination})
 
 include(CMakePackageConfigHelpers)

@@ -1,3 +1,3 @@
-hdcsim_library(hdcsim_isa)
-target_link_libraries(hdcsim_isa PUBLIC fmt::fmt
-  PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::XxHash)
+hdcsim_library(hdcsim_isa APART instructions)
+hdcsim_precompile(hdcsim_isa)
+target_link_libraries(hdcsim_isa PUBLIC hdcsim_base)

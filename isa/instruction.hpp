@@ -33,6 +33,12 @@ inline constexpr std::array<std::string_view, 34> kTimingNames{
   "tile_control", "tile_clear", "tile_multiply", "tile_move", "tile_load", "tile_store"};
 // clang-format on
 inline constexpr std::size_t kTimingCount = kTimingNames.size();
+inline constexpr std::size_t kMaxTimings = 64;
+
+Timing timing_named(std::string_view name);
+inline std::string_view name_of(Timing timing) {
+  return kTimingNames[static_cast<std::size_t>(timing)];
+}
 
 using Execute = void (*)(Thread&, const Instruction&);
 

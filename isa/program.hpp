@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "isa/instruction.hpp"
-#include "isa/io/error.hpp"
 
 namespace hdcsim {
 

@@ -2,7 +2,7 @@ find_package(Catch2 REQUIRED)
 include(Catch)
 set(skip_status 77)
 
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB support CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} support/*.cpp)
 add_library(hdcsim_test_support STATIC ${support})
 target_link_libraries(hdcsim_test_support PUBLIC hdcsim_sim Catch2::Catch2
   PRIVATE nlohmann_json::nlohmann_json)
@@ -11,17 +11,19 @@ set_source_files_properties(support/main.cpp PROPERTIES
 set_source_files_properties(support/files.cpp PROPERTIES
   COMPILE_DEFINITIONS HDCSIM_TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 add_executable(hdcsim_tests ${sources})
+hdcsim_precompile(hdcsim_tests <nlohmann/json.hpp> [["tests/support/catch.hpp"]])
 target_link_libraries(hdcsim_tests PRIVATE hdcsim_test_support nlohmann_json::nlohmann_json)
 # The public headers' folder goes only to their own tests.
 target_link_libraries(hdcsim_tests PRIVATE $<LINK_ONLY:hdcsim::hdcsim>)
-list(FILTER sources INCLUDE REGEX /sim/embedding/)
+list(FILTER sources INCLUDE REGEX ^sim/embedding/)
 set_property(SOURCE ${sources} PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include)
 add_dependencies(hdcsim_tests hdcsim)  # some tests run the built program
 
 foreach(target hdcsim_test_support hdcsim_tests)
   hdcsim_compile_options(${target})
+  hdcsim_join_folders(${target})
   # Tests spend their time in the libraries; optimising the tests too would only slow the build.
   target_compile_options(${target} PRIVATE -O0)
 endforeach()

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/instruction_table.hpp"
+#include "isa/instructions/table.hpp"
 #include "isa/operand_syntax.hpp"
 
 namespace hdcsim {

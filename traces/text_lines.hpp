@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "isa/io/error.hpp"
+#include "base/error.hpp"
 
 namespace hdcsim {
 

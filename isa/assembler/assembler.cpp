@@ -7,12 +7,12 @@
 
 #include <fmt/core.h>
 
+#include "base/fuzzing.hpp"
+#include "base/source_text.hpp"
 #include "isa/assembler/expression.hpp"
 #include "isa/assembler/macro.hpp"
 #include "isa/assembler/program_builder.hpp"
 #include "isa/assembler/source_files.hpp"
-#include "isa/io/fuzzing.hpp"
-#include "isa/io/source_text.hpp"
 
 namespace hdcsim {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/constant.hpp"
+#include "base/constant.hpp"
 #include "isa/program.hpp"
 
 namespace hdcsim {

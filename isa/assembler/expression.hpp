@@ -1,8 +1,8 @@
 // Constant expressions, with C's operators and precedence.
 #pragma once
 
+#include "base/constant.hpp"
 #include "isa/assembler/scope.hpp"
-#include "isa/constant.hpp"
 
 namespace hdcsim {
 

@@ -7,7 +7,7 @@
 
 #include "isa/assembler/expression.hpp"
 #include "isa/assembler/operators.hpp"
-#include "isa/instruction_table.hpp"
+#include "isa/instructions/table.hpp"
 #include "isa/numbers/formats.hpp"
 #include "isa/operand_syntax.hpp"
 

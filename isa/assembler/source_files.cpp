@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/file.hpp"
-#include "isa/io/source_text.hpp"
+#include "base/file.hpp"
+#include "base/source_text.hpp"
 
 namespace hdcsim {
 

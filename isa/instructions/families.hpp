@@ -6,7 +6,7 @@
 #include "isa/execution/element.hpp"
 #include "isa/execution/host_cpu.hpp"
 #include "isa/execution/thread.hpp"
-#include "isa/instruction_table.hpp"
+#include "isa/instructions/table.hpp"
 
 namespace hdcsim {
 

@@ -7,7 +7,7 @@
 
 #include <systemc>
 
-#include "models/pipe.hpp"
+#include "models/kernel/pipe.hpp"
 
 namespace hdcsim {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "models/architecture/declarations.hpp"
+#include "models/kernel/declarations.hpp"
 
 namespace hdcsim {
 namespace {

@@ -1,8 +1,8 @@
 // The arithmetic beside the last-level cache, where global atomics are carried out.
 #pragma once
 
-#include "models/context.hpp"
-#include "models/interfaces.hpp"
+#include "models/kernel/context.hpp"
+#include "models/kernel/interfaces.hpp"
 #include "models/memory/calendar.hpp"
 
 namespace hdcsim {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "models/pipe.hpp"
+#include "models/kernel/pipe.hpp"
 
 namespace hdcsim {
 

@@ -1,8 +1,8 @@
 // The memory controller: it cuts requests into bursts and sends each to its channel, bank and row.
 #pragma once
 
-#include "models/context.hpp"
-#include "models/interfaces.hpp"
+#include "models/kernel/context.hpp"
+#include "models/kernel/interfaces.hpp"
 #include "models/memory/dram_channel.hpp"
 #include "models/memory/line_shape.hpp"
 

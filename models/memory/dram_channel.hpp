@@ -3,9 +3,9 @@
 
 #include <vector>
 
+#include "models/kernel/statistics.hpp"
 #include "models/memory/calendar.hpp"
 #include "models/memory/dram_device.hpp"
-#include "models/statistics.hpp"
 
 namespace hdcsim {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "models/architecture/architecture.hpp"
+#include "models/kernel/architecture.hpp"
 
 namespace hdcsim {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "models/interfaces.hpp"
+#include "models/kernel/interfaces.hpp"
 
 namespace hdcsim {
 

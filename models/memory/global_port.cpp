@@ -1,6 +1,6 @@
 #include "models/memory/global_port.hpp"
 
-#include "models/architecture/declarations.hpp"
+#include "models/kernel/declarations.hpp"
 
 namespace hdcsim {
 

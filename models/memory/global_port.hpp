@@ -1,8 +1,8 @@
 // A cluster's way into global memory: it merges the lanes of an access into lines.
 #pragma once
 
-#include "models/context.hpp"
-#include "models/interfaces.hpp"
+#include "models/kernel/context.hpp"
+#include "models/kernel/interfaces.hpp"
 #include "models/memory/jitter.hpp"
 #include "models/memory/line_shape.hpp"
 

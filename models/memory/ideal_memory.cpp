@@ -1,6 +1,6 @@
 #include "models/memory/ideal_memory.hpp"
 
-#include "models/architecture/declarations.hpp"
+#include "models/kernel/declarations.hpp"
 
 namespace hdcsim {
 

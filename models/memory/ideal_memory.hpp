@@ -1,8 +1,8 @@
 // Global memory with one latency, and no limit on its bandwidth but the clusters' ports.
 #pragma once
 
-#include "models/context.hpp"
-#include "models/interfaces.hpp"
+#include "models/kernel/context.hpp"
+#include "models/kernel/interfaces.hpp"
 
 namespace hdcsim {
 

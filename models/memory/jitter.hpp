@@ -4,7 +4,7 @@
 #include <random>
 #include <string_view>
 
-#include "models/architecture/architecture.hpp"
+#include "models/kernel/architecture.hpp"
 
 namespace hdcsim {
 

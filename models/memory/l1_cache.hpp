@@ -1,8 +1,8 @@
 // A cluster's cache for loads. Stores and atomics go through it to the last level.
 #pragma once
 
-#include "models/context.hpp"
-#include "models/interfaces.hpp"
+#include "models/kernel/context.hpp"
+#include "models/kernel/interfaces.hpp"
 #include "models/memory/cache_tags.hpp"
 #include "models/memory/line_shape.hpp"
 

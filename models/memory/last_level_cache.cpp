@@ -1,6 +1,6 @@
 #include "models/memory/last_level_cache.hpp"
 
-#include "models/architecture/declarations.hpp"
+#include "models/kernel/declarations.hpp"
 
 namespace hdcsim {
 

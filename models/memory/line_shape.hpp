@@ -1,8 +1,8 @@
 // How global memory is cut into lines, and lines into sectors.
 #pragma once
 
-#include "models/architecture/architecture.hpp"
-#include "models/pipe.hpp"
+#include "models/kernel/architecture.hpp"
+#include "models/kernel/pipe.hpp"
 
 namespace hdcsim {
 

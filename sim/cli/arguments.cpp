@@ -6,9 +6,9 @@
 #include <boost/program_options/parsers.hpp>
 #include <fmt/core.h>
 
-#include "isa/io/atomic_file.hpp"
-#include "isa/io/file.hpp"
-#include "isa/io/parameter.hpp"
+#include "base/atomic_file.hpp"
+#include "base/file.hpp"
+#include "base/parameter.hpp"
 #include "sim/cli/command.hpp"
 
 namespace hdcsim {

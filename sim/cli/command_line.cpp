@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/error.hpp"
+#include "base/error.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/cli/completion.hpp"
-#include "sim/installation.hpp"
+#include "sim/run/installation.hpp"
 
 // The generated list needs Command.
 #include "command_list.hpp"

@@ -3,8 +3,8 @@
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/progress_line.hpp"
 #include "sim/cli/report_options.hpp"
-#include "sim/compare/side_by_side.hpp"
-#include "sim/installation.hpp"
+#include "sim/run/installation.hpp"
+#include "sim/tools/compare/side_by_side.hpp"
 
 namespace hdcsim {
 namespace {

@@ -4,8 +4,8 @@
 #include <set>
 #include <sstream>
 
-#include "sim/installation.hpp"
-#include "sim/run.hpp"
+#include "sim/run/installation.hpp"
+#include "sim/run/run.hpp"
 
 namespace hdcsim {
 namespace {

@@ -2,9 +2,9 @@
 #include <sstream>
 #include <unistd.h>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "sim/cli/common_options.hpp"
-#include "sim/debug/debugger.hpp"
+#include "sim/tools/debug/debugger.hpp"
 
 namespace hdcsim {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/error.hpp"
-#include "sim/installation.hpp"
-#include "workloads/workload.hpp"
+#include "base/error.hpp"
+#include "sim/run/installation.hpp"
+#include "workloads/job/workload.hpp"
 
 namespace hdcsim {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "models/architecture/architecture.hpp"
+#include "models/kernel/architecture.hpp"
 #include "sim/cli/command.hpp"
-#include "sim/installation.hpp"
-#include "workloads/workload.hpp"
+#include "sim/run/installation.hpp"
+#include "workloads/job/workload.hpp"
 
 namespace hdcsim {
 namespace {

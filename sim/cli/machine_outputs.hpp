@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "sim/cli/command.hpp"
-#include "sim/dram_trace.hpp"
-#include "sim/run.hpp"
-#include "sim/timelines/viewers.hpp"
+#include "sim/run/dram_trace.hpp"
+#include "sim/run/run.hpp"
+#include "sim/tools/timelines/viewers.hpp"
 
 namespace hdcsim {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "sim/cli/command.hpp"
-#include "sim/run.hpp"
+#include "sim/run/run.hpp"
 
 namespace hdcsim {
 

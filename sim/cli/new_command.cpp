@@ -6,12 +6,12 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "reference_header.hpp"
 #include "sim/cli/command.hpp"
-#include "sim/installation.hpp"
-#include "workloads/reference_library.hpp"
-#include "workloads/workload.hpp"
+#include "sim/run/installation.hpp"
+#include "workloads/job/reference_library.hpp"
+#include "workloads/job/workload.hpp"
 
 namespace hdcsim {
 namespace {
@@ -23,10 +23,14 @@ using Files = std::map<fs::path, std::string>;
 constexpr const char* kHostExample = "dollar-of-mexico";
 constexpr const char* kLibrary = "reference.so";
 
+/// A checkout also has a workload's C++ beside it, which is part of hdcsim and no use in a copy.
 Files files_in(const fs::path& folder) {
   Files files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder))
-    files[entry.path().filename()] = read_bytes(entry.path());
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const fs::path& path = entry.path();
+    if (path.extension() != ".cpp" && path.extension() != ".hpp")
+      files[path.filename()] = read_bytes(path);
+  }
   return files;
 }
 

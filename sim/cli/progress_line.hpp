@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "sim/cli/command.hpp"
-#include "sim/reports/reports.hpp"
+#include "sim/tools/summary/reports.hpp"
 
 namespace hdcsim {
 

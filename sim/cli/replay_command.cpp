@@ -4,7 +4,7 @@
 #include "sim/cli/machine_outputs.hpp"
 #include "sim/cli/progress_line.hpp"
 #include "sim/cli/report_options.hpp"
-#include "sim/replay.hpp"
+#include "sim/run/replay.hpp"
 
 namespace hdcsim {
 namespace {

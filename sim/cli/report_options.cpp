@@ -4,9 +4,9 @@
 
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/distinct_files.hpp"
-#include "sim/energy.hpp"
-#include "sim/reports/reports.hpp"
-#include "sim/reports/run_page.hpp"
+#include "sim/run/energy.hpp"
+#include "sim/tools/summary/reports.hpp"
+#include "sim/tools/summary/run_page.hpp"
 
 namespace hdcsim {
 

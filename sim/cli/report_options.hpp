@@ -1,8 +1,8 @@
 // The options that `run`, `replay` and `compare` share for their reports.
 #pragma once
 
-#include "sim/analysis.hpp"
 #include "sim/cli/command.hpp"
+#include "sim/tools/profile/analysis.hpp"
 
 namespace hdcsim {
 

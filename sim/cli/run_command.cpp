@@ -1,4 +1,4 @@
-#include "isa/races/race_checker.hpp"
+#include "isa/analysis/race_checker.hpp"
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/machine_outputs.hpp"
 #include "sim/cli/mode_option.hpp"

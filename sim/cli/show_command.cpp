@@ -3,12 +3,12 @@
 
 #include <fmt/core.h>
 
-#include "isa/instruction_table.hpp"
-#include "isa/io/constant_text.hpp"
-#include "models/architecture/declarations.hpp"
+#include "base/constant_text.hpp"
+#include "isa/instructions/table.hpp"
+#include "models/kernel/declarations.hpp"
 #include "sim/cli/common_options.hpp"
-#include "sim/installation.hpp"
-#include "sim/run.hpp"
+#include "sim/run/installation.hpp"
+#include "sim/run/run.hpp"
 
 namespace hdcsim {
 namespace {

@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <sstream>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/mode_option.hpp"
-#include "sim/sweep/processes.hpp"
-#include "sim/sweep/progress.hpp"
-#include "sim/sweep/reports.hpp"
-#include "sim/sweep/slurm.hpp"
+#include "sim/tools/sweep/processes.hpp"
+#include "sim/tools/sweep/progress.hpp"
+#include "sim/tools/sweep/reports.hpp"
+#include "sim/tools/sweep/slurm.hpp"
 
 namespace hdcsim {
 namespace {

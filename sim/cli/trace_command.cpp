@@ -6,8 +6,8 @@
 
 #include "isa/assembler/assembler.hpp"
 #include "sim/cli/command.hpp"
-#include "sim/reports/reports.hpp"
-#include "sim/timelines/timeline.hpp"
+#include "sim/tools/summary/reports.hpp"
+#include "sim/tools/timelines/timeline.hpp"
 #include "traces/recorded/record_coding.hpp"
 #include "traces/recorded/trace_reader.hpp"
 

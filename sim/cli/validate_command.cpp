@@ -1,8 +1,8 @@
 #include <ostream>
 
 #include "sim/cli/common_options.hpp"
-#include "sim/installation.hpp"
-#include "sim/validation/validation.hpp"
+#include "sim/run/installation.hpp"
+#include "sim/tools/validation/validation.hpp"
 
 namespace hdcsim {
 namespace {

@@ -1,9 +1,7 @@
 # hdcsim::hdcsim, the library behind the headers in include/hdcsim. Of the simulator's own
 # settings, only what those headers need reaches a program that links it.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(hdcsim_embedding STATIC ${sources})
+hdcsim_library(hdcsim_embedding OPTIMISE -O1)
 add_library(hdcsim::hdcsim ALIAS hdcsim_embedding)
-hdcsim_compile_options(hdcsim_embedding)
 target_include_directories(hdcsim_embedding PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(hdcsim_embedding PRIVATE hdcsim_sim PUBLIC PkgConfig::SystemC)
 target_compile_definitions(hdcsim_embedding INTERFACE SC_CPLUSPLUS=${HDCSIM_SC_CPLUSPLUS}

@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "sim/embedding/loading.hpp"
-#include "sim/energy.hpp"
-#include "sim/replay.hpp"
-#include "sim/reports/reports.hpp"
+#include "sim/run/energy.hpp"
+#include "sim/run/replay.hpp"
+#include "sim/tools/summary/reports.hpp"
 
 namespace hdcsim {
 namespace {

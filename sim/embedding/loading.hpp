@@ -3,7 +3,7 @@
 
 #include <hdcsim/hdcsim.hpp>
 
-#include "sim/analysis.hpp"
+#include "sim/tools/profile/analysis.hpp"
 
 namespace hdcsim {
 

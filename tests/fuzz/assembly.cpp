@@ -1,11 +1,11 @@
 // An input is a program. It is assembled, listed, assembled again, and run for a moment.
 #include <utility>
 
+#include "base/encoding.hpp"
 #include "isa/assembler/assembler.hpp"
 #include "isa/execution/executor.hpp"
 #include "isa/execution/untimed.hpp"
-#include "isa/instruction_table.hpp"
-#include "isa/io/encoding.hpp"
+#include "isa/instructions/table.hpp"
 #include "isa/operand_syntax.hpp"
 #include "tests/fuzz/targets.hpp"
 

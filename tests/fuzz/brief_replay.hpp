@@ -1,8 +1,8 @@
 // Gives a machine the records that a trace's reader let through.
 #pragma once
 
-#include "isa/io/error.hpp"
-#include "models/machine.hpp"
+#include "base/error.hpp"
+#include "models/machine/machine.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace hdcsim::fuzz {

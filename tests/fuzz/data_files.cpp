@@ -1,6 +1,6 @@
 // An input is a letter that picks the reader, a letter for its element type, and up to four files
 // or options.
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "workloads/data/files.hpp"
 #include "workloads/data/matrix_market.hpp"

@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "tests/fuzz/targets.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer chose the names

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <map>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/catch.hpp"
 

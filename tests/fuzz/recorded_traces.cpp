@@ -1,8 +1,8 @@
 // An input of one part is a whole trace. Otherwise its parts are the contents of the header, of the
 // summary, and then the label and content of each block. These are compressed and given checksums
 // here, since no mutation would get past those.
+#include "base/file.hpp"
 #include "isa/assembler/assembler.hpp"
-#include "isa/io/file.hpp"
 #include "tests/fuzz/brief_replay.hpp"
 #include "traces/recorded/record_coding.hpp"
 #include "traces/recorded/trace_reader.hpp"

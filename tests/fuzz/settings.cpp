@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <regex>
 
-#include "isa/io/encoding.hpp"
-#include "models/architecture/architecture.hpp"
-#include "models/energy/technology.hpp"
-#include "sim/sweep/axis.hpp"
+#include "base/encoding.hpp"
+#include "models/kernel/architecture.hpp"
+#include "models/physical/technology.hpp"
+#include "sim/tools/sweep/axis.hpp"
 #include "tests/fuzz/targets.hpp"
-#include "workloads/job.hpp"
+#include "workloads/job/job.hpp"
 
 namespace hdcsim::fuzz {
 namespace {

@@ -5,8 +5,8 @@
 #include <fstream>
 #include <set>
 
-#include "isa/io/error.hpp"
-#include "isa/io/file.hpp"
+#include "base/error.hpp"
+#include "base/file.hpp"
 
 namespace hdcsim::fuzz {
 namespace {

@@ -33,7 +33,7 @@ may_include() {
 }
 
 status=0
-for folder in examples include isa models sim tests traces workloads; do
+for folder in base examples include isa models sim tests traces workloads; do
   [[ -d $folder ]] || continue
   while IFS=: read -r file line text; do
     header=${text#*[\"<]}

@@ -42,9 +42,9 @@ allowed include/hdcsim/accelerator.hpp <tlm>
 allowed include/hdcsim/accelerator.hpp <hdcsim/hdcsim.hpp>
 refused include/hdcsim/hdcsim.hpp <systemc>
 refused include/hdcsim/hdcsim.hpp <fmt/core.h>
-refused include/hdcsim/hdcsim.hpp "sim/run.hpp"
+refused include/hdcsim/hdcsim.hpp "sim/run/run.hpp"
 allowed examples/a/a.cpp <hdcsim/hdcsim.hpp>
-refused examples/a/a.cpp "sim/run.hpp"
+refused examples/a/a.cpp "sim/run/run.hpp"
 allowed sim/embedding/a.cpp <hdcsim/hdcsim.hpp>
 refused sim/a.cpp <hdcsim/hdcsim.hpp>
 allowed workloads/a.cpp <hdcsim/reference.h>

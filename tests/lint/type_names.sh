@@ -5,7 +5,7 @@ set -euo pipefail
 cd "${1:-$(dirname "$0")/../..}"
 
 # shellcheck disable=SC2016 # the dollars are awk's
-find include isa models sim tests traces workloads -name '*.hpp' -exec awk '
+find base include isa models sim tests traces workloads -name '*.hpp' -exec awk '
   FNR == 1 { space = "" }
   /^namespace [a-z_:]+ \{/ && space == "" { space = $2 }
   /^(class|struct) [A-Za-z0-9_]+ (\{|: |final)/ {

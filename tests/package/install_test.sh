@@ -18,7 +18,7 @@ if grep -rlF -- "$source_dir" "$prefix/share" "$prefix"/lib*/cmake; then
   fail "those files name the checkout"
 fi
 [[ -z $(find "$prefix" -type l) ]] || fail "a link was installed"
-diff -r "$source_dir/workloads/shipped" "$prefix/share/hdcsim/workloads/shipped"
+diff -r --exclude='*.?pp' "$source_dir/workloads/shipped" "$prefix/share/hdcsim/workloads/shipped"
 diff -r "$source_dir/workloads/templates" "$prefix/share/hdcsim/workloads/templates"
 expect 0 "$prefix/share/hdcsim/workloads/shipped/gemm" hdcsim show gemm
 expect 0 "$prefix/share/doc/hdcsim/docs" hdcsim --help

@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "tests/probes/timing.cuh"
-#include "workloads/seeded_random.hpp"
+#include "workloads/job/seeded_random.hpp"
 
 constexpr int seed = 1;
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "tests/support/catch.hpp"
-#include "workloads/reference_library.hpp"
+#include "workloads/job/reference_library.hpp"
 
 namespace hdcsim::test {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "isa/record.hpp"
-#include "models/architecture/architecture.hpp"
+#include "models/kernel/architecture.hpp"
 
 namespace hdcsim::test {
 

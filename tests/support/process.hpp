@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <utility>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command_line.hpp"
 #include "tests/support/files.hpp"

@@ -4,8 +4,8 @@
 
 #include "isa/assembler/assembler.hpp"
 #include "isa/execution/untimed.hpp"
-#include "sim/installation.hpp"
-#include "sim/run.hpp"
+#include "sim/run/installation.hpp"
+#include "sim/run/run.hpp"
 
 namespace hdcsim::test {
 namespace {

@@ -1,10 +1,10 @@
 // Access traces, and the traces of DRAM simulators.
 #include <algorithm>
 
-#include "isa/io/file.hpp"
-#include "sim/dram_trace.hpp"
-#include "sim/run.hpp"
-#include "tests/traces/recording.hpp"
+#include "base/file.hpp"
+#include "sim/run/dram_trace.hpp"
+#include "sim/run/run.hpp"
+#include "tests/traces/recorded/recording.hpp"
 
 namespace hdcsim::test {
 namespace {

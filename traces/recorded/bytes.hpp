@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "isa/io/error.hpp"
+#include "base/error.hpp"
 
 namespace hdcsim {
 

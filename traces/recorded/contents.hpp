@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/io/parameter.hpp"
+#include "base/parameter.hpp"
 #include "isa/program.hpp"
 #include "traces/recorded/bytes.hpp"
 

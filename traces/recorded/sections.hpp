@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-#include "isa/io/atomic_file.hpp"
+#include "base/atomic_file.hpp"
 
 struct ZSTD_CCtx_s;
 struct ZSTD_DCtx_s;

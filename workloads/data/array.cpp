@@ -9,8 +9,8 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/error.hpp"
-#include "isa/io/fuzzing.hpp"
+#include "base/error.hpp"
+#include "base/fuzzing.hpp"
 #include "isa/numbers/formats.hpp"
 
 namespace hdcsim {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/atomic_file.hpp"
+#include "base/atomic_file.hpp"
 #include "workloads/data/number.hpp"
 
 namespace hdcsim {

@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/encoding.hpp"
+#include "base/encoding.hpp"
 #include "workloads/data/number.hpp"
 
 namespace hdcsim {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "isa/numbers/formats.hpp"
 #include "workloads/data/columns.hpp"
 #include "workloads/data/csv_numbers.hpp"

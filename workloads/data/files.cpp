@@ -3,8 +3,8 @@
 #include <numeric>
 #include <utility>
 
-#include "isa/io/atomic_file.hpp"
-#include "isa/io/file.hpp"
+#include "base/atomic_file.hpp"
+#include "base/file.hpp"
 #include "workloads/data/csv_numbers.hpp"
 #include "workloads/data/npy.hpp"
 

@@ -1,6 +1,6 @@
 #include "workloads/data/idx.hpp"
 
-#include "isa/io/error.hpp"
+#include "base/error.hpp"
 
 namespace hdcsim {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/encoding.hpp"
-#include "isa/io/error.hpp"
-#include "isa/io/file.hpp"
+#include "base/encoding.hpp"
+#include "base/error.hpp"
+#include "base/file.hpp"
 #include "workloads/data/csv_numbers.hpp"
 #include "workloads/data/csv_scanner.hpp"
 #include "workloads/data/number.hpp"

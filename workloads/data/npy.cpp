@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/atomic_file.hpp"
-#include "isa/io/error.hpp"
+#include "base/atomic_file.hpp"
+#include "base/error.hpp"
 
 namespace hdcsim {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/encoding.hpp"
-#include "isa/io/file.hpp"
+#include "base/encoding.hpp"
+#include "base/file.hpp"
 #include "workloads/data/words.hpp"
 
 namespace hdcsim {

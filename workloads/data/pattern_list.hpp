@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/io/error.hpp"
+#include "base/error.hpp"
 
 namespace hdcsim {
 

@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "isa/io/error.hpp"
-#include "isa/io/file.hpp"
+#include "base/error.hpp"
+#include "base/file.hpp"
 
 namespace hdcsim {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/error.hpp"
+#include "base/error.hpp"
 #include "workloads/data/idx.hpp"
 #include "workloads/data/npy.hpp"
 

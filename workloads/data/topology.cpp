@@ -10,8 +10,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "isa/io/error.hpp"
-#include "isa/io/file.hpp"
+#include "base/error.hpp"
+#include "base/file.hpp"
 #include "workloads/data/csv_scanner.hpp"
 
 namespace hdcsim {

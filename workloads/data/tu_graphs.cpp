@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "workloads/data/csv_table.hpp"
 #include "workloads/data/labels.hpp"
 

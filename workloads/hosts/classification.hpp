@@ -1,7 +1,7 @@
 // What the hosts of classifiers have in common.
 #pragma once
 
-#include "workloads/job.hpp"
+#include "workloads/job/job.hpp"
 #include "workloads/reference/binary.hpp"
 
 namespace hdcsim {

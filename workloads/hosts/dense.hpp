@@ -1,7 +1,7 @@
 // What the hosts of the dense workloads share.
 #pragma once
 
-#include "workloads/job.hpp"
+#include "workloads/job/job.hpp"
 
 namespace hdcsim {
 

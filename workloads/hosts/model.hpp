@@ -2,7 +2,7 @@
 // A file comes from the parameter that has its buffer's name.
 #pragma once
 
-#include "workloads/job.hpp"
+#include "workloads/job/job.hpp"
 #include "workloads/reference/classifiers.hpp"
 
 namespace hdcsim {

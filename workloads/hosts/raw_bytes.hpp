@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/error.hpp"
-#include "isa/io/file.hpp"
+#include "base/error.hpp"
+#include "base/file.hpp"
 #include "workloads/data/array.hpp"
 
 namespace hdcsim {

@@ -11,7 +11,7 @@
 
 #include "workloads/data/csv_scanner.hpp"
 #include "workloads/data/spellings.hpp"
-#include "workloads/seeded_random.hpp"
+#include "workloads/job/seeded_random.hpp"
 
 namespace hdcsim {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "workloads/data/files.hpp"
-#include "workloads/job.hpp"
+#include "workloads/job/job.hpp"
 
 namespace hdcsim {
 

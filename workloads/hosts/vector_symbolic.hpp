@@ -1,7 +1,7 @@
 // What the hosts of the vector-symbolic workloads share.
 #pragma once
 
-#include "workloads/job.hpp"
+#include "workloads/job/job.hpp"
 #include "workloads/reference/vsa_models.hpp"
 
 namespace hdcsim {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "isa/instruction_table.hpp"
+#include "isa/instructions/table.hpp"
 #include "isa/operand_syntax.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"

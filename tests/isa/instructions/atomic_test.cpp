@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "isa/io/error.hpp"
+#include "base/error.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/programs.hpp"
 

@@ -1,4 +1,4 @@
-#include "isa/io/error.hpp"
+#include "base/error.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/programs.hpp"
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "workloads/data/csv_table.hpp"

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "tests/support/catch.hpp"
-#include "workloads/seeded_random.hpp"
+#include "workloads/job/seeded_random.hpp"
 
 namespace hdcsim::test {
 namespace {

@@ -10,7 +10,7 @@
 #include "workloads/data/files.hpp"
 #include "workloads/data/matrix_market.hpp"
 #include "workloads/data/topology.hpp"
-#include "workloads/seeded_random.hpp"
+#include "workloads/job/seeded_random.hpp"
 
 namespace hdcsim::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
@@ -14,7 +14,7 @@ using namespace std::string_literals;
 using Catch::Matchers::ContainsSubstring;
 
 /// "2 x 1: 3 4", or the error.
-std::string read(const std::string& bytes, Type type = Type::f64) {
+std::string read_saved(const std::string& bytes, Type type = Type::f64) {
   const TempDir dir;
   try {
     const Array array = read_array(dir.write("f", bytes), type);
@@ -48,11 +48,11 @@ TEST_CASE("CSV reads the same however it was saved") {
            ",a,b,c\n7,1.5,2,3\n0,4,-5,6\n",
        }) {
     CAPTURE(text);
-    CHECK(read(text) == "2 x 3: 1.5 2 3 4 -5 6");
+    CHECK(read_saved(text) == "2 x 3: 1.5 2 3 4 -5 6");
   }
-  CHECK(read("x\n1\n2\n") == "2 x 1: 1 2");
-  CHECK(read("1,2") == "1 x 2: 1 2");
-  CHECK(read("TRUE,false\n0,1\n") == "2 x 2: 1 0 0 1");
+  CHECK(read_saved("x\n1\n2\n") == "2 x 1: 1 2");
+  CHECK(read_saved("1,2") == "1 x 2: 1 2");
+  CHECK(read_saved("TRUE,false\n0,1\n") == "2 x 2: 1 0 0 1");
 }
 
 TEST_CASE("broken or ambiguous CSV is refused with its place") {
@@ -75,46 +75,48 @@ TEST_CASE("broken or ambiguous CSV is refused with its place") {
            {"a,b\n1,2,3\n", "f:1: the header has 2 names"},
            {"\n", "holds no data"},
        }) {
-    CHECK_THAT(read(text), ContainsSubstring(message));
+    CHECK_THAT(read_saved(text), ContainsSubstring(message));
   }
 }
 
 TEST_CASE("numbers in CSV are exact or refused") {
-  CHECK(read("NaN,-Inf,-0,1e-45,1e99", Type::f32) == "1 x 5: nan -inf -0 1e-45 inf");
-  CHECK(read("0xFF,3.0,1e2", Type::u8) == "1 x 3: 255 3 100");
-  CHECK(read("18446744073709551615", Type::u64) == "1 x 1: 18446744073709551615");
-  CHECK(read("-9223372036854775808,9007199254740993.0", Type::i64) ==
+  CHECK(read_saved("NaN,-Inf,-0,1e-45,1e99", Type::f32) == "1 x 5: nan -inf -0 1e-45 inf");
+  CHECK(read_saved("0xFF,3.0,1e2", Type::u8) == "1 x 3: 255 3 100");
+  CHECK(read_saved("18446744073709551615", Type::u64) == "1 x 1: 18446744073709551615");
+  CHECK(read_saved("-9223372036854775808,9007199254740993.0", Type::i64) ==
         "1 x 2: -9223372036854775808 9007199254740993");
   for (const char* text : {"128", "-129", "1.5", "nan", "0xFF"}) {
-    CHECK_THAT(read(text, Type::i8), ContainsSubstring("whole numbers from -128 to 127"));
+    CHECK_THAT(read_saved(text, Type::i8), ContainsSubstring("whole numbers from -128 to 127"));
   }
-  CHECK_THAT(read("-1", Type::u64), ContainsSubstring("does not fit"));
-  CHECK_THAT(read("-9223372036854775809", Type::i64), ContainsSubstring("does not fit"));
-  CHECK_THAT(read("nan", Type::e2m1), ContainsSubstring("has no NaN"));
-  CHECK_THAT(read("0x3C00", Type::f16), ContainsSubstring("only into integer types"));
+  CHECK_THAT(read_saved("-1", Type::u64), ContainsSubstring("does not fit"));
+  CHECK_THAT(read_saved("-9223372036854775809", Type::i64), ContainsSubstring("does not fit"));
+  CHECK_THAT(read_saved("nan", Type::e2m1), ContainsSubstring("has no NaN"));
+  CHECK_THAT(read_saved("0x3C00", Type::f16), ContainsSubstring("only into integer types"));
 }
 
 TEST_CASE("npy is read in every version, byte order and layout") {
-  CHECK(read(npy(">i2", "False", "(2,)", "\xFF\xFE\x01\0"s)) == "2: -2 256");
-  CHECK(read(npy("|u1", "True", "(2, 3)", "\1\4\2\5\3\6", 2)) == "2 x 3: 1 2 3 4 5 6");
-  CHECK(read(npy("|u1", "True", "(2, 2, 2)", "\1\5\3\7\2\6\4\10")) == "2 x 2 x 2: 1 2 3 4 5 6 7 8");
-  CHECK(read(npy("<f2", "False", "()", "\0\x3E"s, 3)) == "1: 1.5");
-  CHECK(read(npy("|b1", "False", "(2,)", "\1\0"s)) == "2: 1 0");
-  CHECK_THAT(read(npy("<c8", "False", "(1,)", "12345678")), ContainsSubstring("type 'c8'"));
-  CHECK_THAT(read(npy("<f8", "False", "(4294967296, 4294967296)", "")),
+  CHECK(read_saved(npy(">i2", "False", "(2,)", "\xFF\xFE\x01\0"s)) == "2: -2 256");
+  CHECK(read_saved(npy("|u1", "True", "(2, 3)", "\1\4\2\5\3\6", 2)) == "2 x 3: 1 2 3 4 5 6");
+  CHECK(read_saved(npy("|u1", "True", "(2, 2, 2)", "\1\5\3\7\2\6\4\10")) ==
+        "2 x 2 x 2: 1 2 3 4 5 6 7 8");
+  CHECK(read_saved(npy("<f2", "False", "()", "\0\x3E"s, 3)) == "1: 1.5");
+  CHECK(read_saved(npy("|b1", "False", "(2,)", "\1\0"s)) == "2: 1 0");
+  CHECK_THAT(read_saved(npy("<c8", "False", "(1,)", "12345678")), ContainsSubstring("type 'c8'"));
+  CHECK_THAT(read_saved(npy("<f8", "False", "(4294967296, 4294967296)", "")),
              ContainsSubstring("cut short"));
-  CHECK_THAT(read(npy("|i1", "False", "(1,)", "\xFF"), Type::u8), ContainsSubstring("element 0"));
+  CHECK_THAT(read_saved(npy("|i1", "False", "(1,)", "\xFF"), Type::u8),
+             ContainsSubstring("element 0"));
 }
 
 TEST_CASE("IDX is read in every type") {
-  CHECK(read("\0\0\x08\2\0\0\0\1\0\0\0\2\xFF\1"s) == "1 x 2: 255 1");
-  CHECK(read("\0\0\x09\1\0\0\0\1\xFF"s) == "1: -1");
-  CHECK(read("\0\0\x0B\1\0\0\0\1\1\0"s) == "1: 256");
-  CHECK(read("\0\0\x0C\1\0\0\0\1\xFF\xFF\xFF\xFE"s) == "1: -2");
-  CHECK(read("\0\0\x0D\1\0\0\0\1\x3F\xC0\0\0"s) == "1: 1.5");
-  CHECK(read("\0\0\x0E\1\0\0\0\1\x3F\xF8\0\0\0\0\0\0"s) == "1: 1.5");
-  CHECK_THAT(read("\0\0\x08\1\xFF\xFF\xFF\xFF\1"s), ContainsSubstring("cut short"));
-  CHECK_THAT(read("\0\0\x08\3\0\0"s), ContainsSubstring("cut short"));
+  CHECK(read_saved("\0\0\x08\2\0\0\0\1\0\0\0\2\xFF\1"s) == "1 x 2: 255 1");
+  CHECK(read_saved("\0\0\x09\1\0\0\0\1\xFF"s) == "1: -1");
+  CHECK(read_saved("\0\0\x0B\1\0\0\0\1\1\0"s) == "1: 256");
+  CHECK(read_saved("\0\0\x0C\1\0\0\0\1\xFF\xFF\xFF\xFE"s) == "1: -2");
+  CHECK(read_saved("\0\0\x0D\1\0\0\0\1\x3F\xC0\0\0"s) == "1: 1.5");
+  CHECK(read_saved("\0\0\x0E\1\0\0\0\1\x3F\xF8\0\0\0\0\0\0"s) == "1: 1.5");
+  CHECK_THAT(read_saved("\0\0\x08\1\xFF\xFF\xFF\xFF\1"s), ContainsSubstring("cut short"));
+  CHECK_THAT(read_saved("\0\0\x08\3\0\0"s), ContainsSubstring("cut short"));
 }
 
 TEST_CASE("written arrays of every type read back exactly") {

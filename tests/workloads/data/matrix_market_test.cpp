@@ -1,6 +1,6 @@
 #include "workloads/data/matrix_market.hpp"
 
-#include "isa/io/error.hpp"
+#include "base/error.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 

@@ -3,12 +3,12 @@
 
 #include <fmt/core.h>
 
-#include "isa/io/file.hpp"
+#include "base/file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command_line.hpp"
 #include "tests/support/files.hpp"
 #include "workloads/data/files.hpp"
-#include "workloads/seeded_random.hpp"
+#include "workloads/job/seeded_random.hpp"
 
 namespace hdcsim::test {
 

@@ -1,0 +1,156 @@
+#include "models/kernel/architecture.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/document.hpp"
+#include "models/kernel/declarations.hpp"
+#include "models/memory/dram_device.hpp"
+
+namespace hdcsim {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A preset's name wins over a file of that name, which `./name` still reaches.
+fs::path locate(const std::string& name, const fs::path& beside, const fs::path& presets,
+                const Location& where) {
+  const std::vector<std::string> names = preset_names(presets);
+  if (std::ranges::find(names, name) != names.end()) return presets / (name + ".toml");
+  std::error_code ignored;
+  if (!name.empty() && fs::exists(beside / name, ignored)) return beside / name;
+  throw InputError(where, fmt::format("'{}' is neither a shipped architecture nor a file{}", name,
+                                      suggestion(name, names)));
+}
+
+void read_settings(const Node& node, const std::string& key, std::vector<Parameter>& parameters) {
+  if (node.kind != Node::Kind::table) {
+    find_parameter(parameters, key, node.where).set_from_file(node);
+    return;
+  }
+  for (const Node& child : node.children) read_settings(child, key + "." + child.key, parameters);
+}
+
+std::string toml_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text) {
+    const bool plain = static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\' && c != '\x7F';
+    quoted += plain ? std::string(1, c) : fmt::format("\\u{:04X}", static_cast<int>(c));
+  }
+  return quoted + '"';
+}
+
+}  // namespace
+
+std::vector<std::string> preset_names(const fs::path& presets) {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(presets, ignored)) {
+    if (entry.path().extension() == ".toml") names.push_back(entry.path().stem().string());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+Architecture::Architecture() {
+  for (const Declarations& block : all_declarations()) {
+    for (const Parameter& parameter : block.parameters) {
+      index_.emplace(parameter.key, parameters_.size());
+      parameters_.push_back(parameter);
+    }
+  }
+  was_read_.resize(parameters_.size());
+}
+
+Architecture Architecture::load(const std::string& name_or_path, const fs::path& presets) {
+  const fs::path path = locate(name_or_path, {}, presets, {});
+  Architecture architecture;
+  architecture.read(path, presets, 0);
+  architecture.name = path.stem().string();
+  return architecture;
+}
+
+void Architecture::read(const fs::path& path, const fs::path& presets, int depth) {
+  constexpr int kMaxDepth = 32;
+  const Node root = read_document(path, kArchitectureFormat).root;
+  if (root.children.empty()) root.refuse("this file is empty");
+  if (const Node* base = root.find("extends")) {
+    if (depth == kMaxDepth)
+      base->refuse(fmt::format("these files extend each other in a circle, or more than {} deep",
+                               kMaxDepth));
+    read(locate(base->text(), path.parent_path(), presets, base->where), presets, depth + 1);
+  }
+  description = root.text_or("description", "");
+  for (const Node& node : root.children) {
+    if (node.key != "format" && node.key != "extends" && node.key != "description") {
+      read_settings(node, node.key, parameters_);
+    }
+  }
+}
+
+void Architecture::set(const Assignment& assignment) {
+  find_parameter(parameters_, assignment.key, assignment.where())
+      .set_from_text(assignment.value, assignment.where());
+}
+
+void Architecture::validate() const {
+  if (cores() > kMaxCores) {
+    throw InputError(
+        {name}, fmt::format("clusters x cluster.cores is {}; the most is {}", cores(), kMaxCores));
+  }
+  if (choice("global.model") == "ideal") return;
+  static_cast<void>(DramDevice::of(*this));
+  // The simulator holds an entry for each of these. Looking here must not count as a block's use.
+  const auto given = [&](const char* key) {
+    return std::get<std::int64_t>(parameters_[index_.at(key)].value);
+  };
+  const auto at_most = [&](std::int64_t most, std::string_view what, std::int64_t count) {
+    if (count > most)
+      throw InputError({name}, fmt::format("{} is {}; the most is {}", what, count, most));
+  };
+  at_most(
+      1 << 28, "(clusters x l1.bytes + llc.bytes) / global.line_bytes",
+      (given("clusters") * given("l1.bytes") + given("llc.bytes")) / given("global.line_bytes"));
+  at_most(1 << 24, "clusters x l1.outstanding", given("clusters") * given("l1.outstanding"));
+}
+
+const Constant& Architecture::value(std::string_view key) const {
+  const auto found = index_.find(key);
+  if (found == index_.end()) throw std::logic_error(fmt::format("undeclared parameter '{}'", key));
+  was_read_[found->second] = true;
+  return parameters_[found->second].value;
+}
+
+std::uint64_t Architecture::integer(std::string_view key) const {
+  return std::get<std::int64_t>(value(key));
+}
+double Architecture::real(std::string_view key) const { return std::get<double>(value(key)); }
+const std::string& Architecture::choice(std::string_view key) const {
+  return std::get<std::string>(value(key));
+}
+
+std::vector<std::string> Architecture::unread() const {
+  std::vector<std::string> keys;
+  for (std::size_t i = 0; i < parameters_.size(); ++i) {
+    if (!was_read_[i]) keys.push_back(parameters_[i].key);
+  }
+  return keys;
+}
+
+std::string Architecture::to_toml() const {
+  std::string text =
+      fmt::format("format = {}\ndescription = {}\n", kArchitectureFormat, toml_string(description));
+  for (const Declarations& block : all_declarations()) {
+    text += fmt::format("\n# {}\n", block.title);
+    for (const Parameter& declared : block.parameters) {
+      const Parameter& p = parameters_[index_.at(declared.key)];
+      const std::string line =
+          p.key + " = " + (p.kind == Parameter::Kind::text ? toml_string(p.text()) : p.text());
+      text += p.unit.empty() ? line + "\n" : fmt::format("{:<43} # {}\n", line, p.unit);
+    }
+  }
+  return text;
+}
+
+}  // namespace hdcsim

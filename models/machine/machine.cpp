@@ -1,0 +1,86 @@
+#include "models/machine/machine.hpp"
+
+#include "models/kernel/declarations.hpp"
+#include "models/kernel/simulation.hpp"
+#include "models/machine/cluster.hpp"
+#include "models/memory/global_memory.hpp"
+
+namespace hdcsim {
+
+Declarations machine_declarations() {
+  // clang-format off
+  return {"Machine", {
+    real_parameter("clock_ghz", 1, 0.001, 100, "GHz", "The one clock of all blocks."),
+    integer_parameter("clusters", 2, 1, kMaxCores, "clusters", "Each has its own shared memory, barrier and DMA engine."),
+    integer_parameter("cluster.cores", 4, 1, kMaxCores, "cores", "In each cluster."),
+    integer_parameter("cluster.groups", 8, 1, 1024, "groups", "The most that a cluster runs at once, if its thread slots and shared memory allow."),
+  }, {
+    {"timing.skipped_groups", "groups", "That timing mode left out, and estimated from their neighbours."},
+  }};
+  // clang-format on
+}
+
+struct Machine::Parts {
+  static constexpr Cycle kQuantum = 1024;
+
+  Parts(Architecture description, MachineOptions chosen)
+      : architecture(std::move(description)),
+        options(std::move(chosen)),
+        clock("clock", architecture.real("clock_ghz"),
+              static_cast<std::uint32_t>(architecture.cores() + architecture.integer("clusters")),
+              options.run_ahead ? kQuantum : 1),
+        context{architecture, options, statistics, clock},
+        memory("memory", context),
+        clusters(architecture.integer("clusters")) {
+    for (std::size_t built = 0; built < clusters.size(); ++built) {
+      const std::size_t i = options.build_in_reverse ? clusters.size() - 1 - built : built;
+      clusters[i] = std::make_unique<Cluster>(("cluster" + std::to_string(i)).c_str(), context, i);
+      clusters[i]->memory(memory.entrance(i));
+    }
+    clock.run();  // completes elaboration, which binds the ports
+  }
+
+  FreshKernel kernel;
+  Architecture architecture;
+  MachineOptions options;
+  Statistics statistics = Statistics::declared();
+  Clock clock;
+  Context context;
+  GlobalMemory memory;
+  std::vector<std::unique_ptr<Cluster>> clusters;
+};
+
+Machine::Machine(const Architecture& architecture, MachineOptions options) {
+  architecture.validate();
+  parts_ = std::make_unique<Parts>(architecture, std::move(options));
+}
+
+Machine::~Machine() = default;
+
+const Statistics& Machine::statistics() const { return parts_->statistics; }
+const Architecture& Machine::architecture() const { return parts_->architecture; }
+
+Statistics Machine::run(LaunchSource& source, std::uint64_t budget) {
+  const Statistics before = parts_->statistics;
+  for (MachineObserver* observer : parts_->options.observers)
+    observer->launch_started(source, before.cycles);
+  parts_->memory.begin_launch();
+  GroupQueue queue{.source = source, .end = before.cycles};
+  for (const auto& cluster : parts_->clusters) cluster->begin_launch(queue);
+  for (bool placed = true; placed;) {
+    placed = false;
+    for (const auto& cluster : parts_->clusters)
+      placed = cluster->take_group(before.cycles) || placed;
+  }
+  GroupSampler sampler(queue.taken, budget);
+  if (budget > 0) queue.sampler = &sampler;
+  parts_->clock.run();
+  for (const auto& cluster : parts_->clusters) cluster->check_finished();
+  queue.end = std::max(queue.end, parts_->memory.drained());
+  for (const auto& cluster : parts_->clusters) cluster->end_launch(queue.end);
+  parts_->statistics.cycles = queue.end;
+  Statistics total = sampler.estimate(parts_->architecture.cores());
+  return total += parts_->statistics.since(before);
+}
+
+}  // namespace hdcsim

@@ -1,0 +1,143 @@
+#include "models/units/shared_memory/shared_memory.hpp"
+
+#include "models/kernel/declarations.hpp"
+
+namespace hdcsim {
+namespace {
+
+struct KindDeclaration {
+  std::string key;
+  std::string what;
+  std::vector<std::string> methods;  ///< the default first; none if it is no atomic
+  std::int64_t passes;
+  std::int64_t latency;
+};
+
+/// In the order of AccessKind.
+std::vector<KindDeclaration> access_kinds() {
+  return {{"shared.load", "a load", {}, 1, 8},
+          {"shared.store", "a store", {}, 1, 8},
+          {"shared.atomic", "an integer atomic", {"serial", "merged", "loop"}, 1, 10},
+          {"shared.count", "`vatom.count`", {"serial", "merged", "loop"}, 1, 10},
+          {"shared.cas", "a compare-and-swap", {"serial", "merged", "loop"}, 2, 10},
+          {"shared.float_add", "a float atomic add", {"serial", "merged", "loop"}, 2, 14}};
+}
+
+}  // namespace
+
+Declarations shared_declarations() {
+  // clang-format off
+  Declarations block{"Shared memory", {
+    integer_parameter("shared.bytes", 256 << 10, 0, kMaxSharedBytes, "bytes", "In each cluster. Addresses past this go to global memory."),
+    integer_parameter("shared.banks", 64, 1, 4096, "banks", "Consecutive words lie in consecutive banks. All the banks together make one pass a cycle."),
+    integer_parameter("shared.bank_bytes", 4, 1, 4096, "bytes", "In a word."),
+  }, {
+    {"shared.busy_cycles", "passes", "Made by the banks and their crossbar."},
+    {"shared.accesses", "accesses", "That reached the banks."},
+    {"shared.bytes", "bytes", "Asked for by those."},
+    {"shared.conflict_passes", "passes", "Beyond what those bytes need when spread evenly over the banks."},
+    {"shared.overflow_bytes", "bytes", "Sent to global memory because they lie past `shared.bytes`."},
+  }};
+  // clang-format on
+  std::vector<Parameter>& parameters = block.parameters;
+  for (const KindDeclaration& kind : access_kinds()) {
+    parameters.push_back(cycles_parameter(kind.key + ".latency", kind.latency,
+                                          "From the last pass of " + kind.what + " to its end."));
+    parameters.push_back(
+        cycles_parameter(kind.key + ".interval", 1, "The least until its thread's next access."));
+    parameters.push_back(cycles_parameter(kind.key + ".overhead", 0,
+                                          "From its passes until its thread's next access.", 0));
+    if (kind.methods.empty()) continue;
+    parameters.push_back(choice_parameter(kind.key + ".method", kind.methods,
+                                          "Lanes in one bank go one at a time, merge when on one "
+                                          "word, or retry in a compare-and-swap loop."));
+    parameters.push_back(integer_parameter(kind.key + ".passes", kind.passes, 1, 1024, "passes",
+                                           "For each lane, merged word or round."));
+  }
+  return block;
+}
+
+SharedMemory::SharedMemory(const sc_core::sc_module_name& name, const Context& context,
+                           std::uint64_t cluster)
+    : sc_module(name),
+      banks_(Cause::shared_memory, context.statistics.add_unit("shared")),
+      conflicts_(context.architecture.integer("shared.banks"),
+                 context.architecture.integer("shared.bank_bytes")),
+      jitter_(context.architecture, "shared" + std::to_string(cluster)),
+      pass_interval_(context.architecture.integer("load_store.pass_interval")),
+      size_(context.architecture.integer("shared.bytes")),
+      overflow_base_(segment_address(256) + cluster * kMaxSharedBytes),
+      accesses_(context.statistics.counter("shared.accesses")),
+      bytes_(context.statistics.counter("shared.bytes")),
+      conflict_passes_(context.statistics.counter("shared.conflict_passes")),
+      overflow_bytes_(context.statistics.counter("shared.overflow_bytes")) {
+  const Architecture& architecture = context.architecture;
+  Rule* rule = rules_.data();
+  for (const KindDeclaration& kind : access_kinds()) {
+    rule->cost = {1, architecture.integer(kind.key + ".latency"),
+                  architecture.integer(kind.key + ".interval")};
+    rule->overhead = architecture.integer(kind.key + ".overhead");
+    if (!kind.methods.empty()) {
+      const std::string& method = architecture.choice(kind.key + ".method");
+      if (method != "merged") rule->method = method == "serial" ? Method::serial : Method::loop;
+      rule->cost.passes = architecture.integer(kind.key + ".passes");
+    }
+    ++rule;
+  }
+}
+
+void SharedMemory::plan(const Access& access, AccessKind kind, std::vector<Cost>& trips) {
+  const Rule& rule = rules_[static_cast<std::size_t>(kind)];
+  ++accesses_;
+  bytes_ += access.total_bytes();
+  std::uint64_t depth = 0;
+  if (rule.method == Method::loop) {
+    // Each round loads the words of the lanes that are left, then tries to swap in the results.
+    const std::vector<std::uint64_t> rounds = conflicts_.words_by_round(access);
+    for (std::size_t round = rounds.size(); round-- > 0;) {
+      trips.push_back({rounds[round] + rule.cost.passes, rule.cost.latency + jitter_.delay(),
+                       rule.cost.interval, true});
+    }
+    depth = rounds.size();
+  } else {
+    depth = rule.method == Method::merged ? conflicts_.words_in_fullest_bank(access)
+                                          : conflicts_.lanes_in_fullest_bank(access);
+    const std::uint64_t passes = depth * rule.cost.passes;
+    trips.push_back({passes, rule.cost.latency + jitter_.delay(),
+                     std::max(rule.cost.interval, passes * pass_interval_ + rule.overhead)});
+  }
+  conflict_passes_ += depth - std::min(depth, conflicts_.least_passes(access));
+}
+
+Cycle SharedMemory::pass(std::uint64_t passes, Cycle start) {
+  return banks_.occupy(start, passes) + passes - 1;
+}
+
+Access SharedMemory::split_overflow(Access& access) {
+  Access overflow{.bytes = access.bytes};
+  if (access.rows == 1) {
+    const std::uint64_t fits = std::min(access.bytes, size_ - std::min(size_, access.address));
+    overflow = {.rows = fits < access.bytes ? 1U : 0U,
+                .bytes = access.bytes - fits,
+                .address = overflow_base_ + access.address + fits};
+    access = {.space = Space::shared,
+              .rows = fits > 0 ? 1U : 0U,
+              .bytes = fits,
+              .address = access.address};
+  } else {
+    inside_.clear();
+    outside_.clear();
+    for (std::uint64_t i = 0; i < access.pieces(); ++i) {
+      const std::uint64_t address = access.piece(i);
+      address + access.bytes <= size_ ? inside_.push_back(address)
+                                      : outside_.push_back(overflow_base_ + address);
+    }
+    overflow.lanes = outside_;
+    if (!outside_.empty())
+      access = {.space = Space::shared, .bytes = access.bytes, .lanes = inside_};
+  }
+  overflow_bytes_ += overflow.total_bytes();
+  return overflow;
+}
+
+}  // namespace hdcsim

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/units/simd/pipe_group.hpp"
+
+namespace hdcsim {
+
+/// How one kind of work goes through its pipes: a beat of the unit's width at each interval.
+class SimdStage {
+ public:
+  SimdStage(PipeGroup& pipes, std::uint64_t width_bits, Cycle interval, Cycle latency,
+            std::uint64_t& bits_streamed)
+      : pipes_(pipes),
+        width_(width_bits),
+        interval_(interval),
+        latency_(latency),
+        bits_streamed_(bits_streamed) {}
+
+  [[nodiscard]] const Wait& free() const { return pipes_.free(); }
+  [[nodiscard]] Cycle latency() const { return latency_; }
+  /// Even no bits take one.
+  [[nodiscard]] std::uint64_t beats(std::uint64_t bits) const {
+    return width_.down(bits - (bits > 0 ? 1 : 0)) + 1;
+  }
+
+  /// Runs `bits` bits through so many times, and returns when the result is ready.
+  Cycle stream(std::uint64_t bits, std::uint64_t times, Cycle start) {
+    bits_streamed_ += bits * times;
+    return stall(start, beats(bits) * times * interval_) + latency_ - interval_;
+  }
+
+  /// Keeps a pipe busy, and returns when it is free again.
+  Cycle stall(Cycle start, Cycle cycles) { return pipes_.occupy(start, cycles) + cycles; }
+
+ private:
+  PipeGroup& pipes_;
+  Divisor width_;
+  Cycle interval_;
+  Cycle latency_;
+  std::uint64_t& bits_streamed_;
+};
+
+}  // namespace hdcsim

@@ -1,0 +1,100 @@
+#include "models/units/tile/tile_unit.hpp"
+
+#include <cmath>
+
+#include "models/kernel/declarations.hpp"
+#include "models/physical/operand_classes.hpp"
+
+namespace hdcsim {
+namespace {
+
+Parameter rate(const std::string& name, double value, const std::string& types) {
+  return real_parameter("tile.rate." + name, value, 0.001, 65536, "MACs a cycle",
+                        "Of each cell, on " + types + ".");
+}
+
+}  // namespace
+
+Declarations tile_declarations() {
+  // clang-format off
+  Declarations block{"Tile unit", {
+    choice_parameter("tile.placement", {"core", "cluster", "none"}, "A unit for each core, one shared by each cluster, or none: the SIMD pipes then do its work."),
+    integer_parameter("tile.rows", 16, 1, 4096, "cells", "Of the array."),
+    integer_parameter("tile.columns", 16, 1, 4096, "cells", "Of the array."),
+    choice_parameter("tile.dataflow", {"broadcast", "output-stationary", "weight-stationary"}, "The last two are systolic, and fill and drain for each block."),
+    rate("f64", 0.25, "f64"),
+    rate("f32", 1, "f32"),
+    rate("f16", 2, "f16"),
+    rate("bf16", 2, "bf16"),
+    rate("f8", 4, "8- and 6-bit floats"),
+    rate("f4", 8, "4-bit floats"),
+    rate("i32", 0.5, "32-bit integers"),
+    rate("i16", 2, "16-bit integers"),
+    rate("i8", 4, "8-bit integers"),
+    rate("b1", 32, "single bits"),
+    cycles_parameter("tile.chain_latency", 4, "The least between the starts of two multiplies into one accumulator."),
+    boolean_parameter("tile.serial_floats", false, "A float multiply adds its k products one after another, so the chain latency applies k times."),
+    cycles_parameter("tile.result_latency", 8, "From a multiply's last step until its accumulator can be read."),
+    cycles_parameter("tile.enable_latency", 16, "From `tenable` until the accumulators can be used."),
+    integer_parameter("tile.queue", 4, 0, 256, "multiplies", "That a core may issue before their operands or the array are ready."),
+    integer_parameter("tile.load_bytes", 256, 1, 1 << 20, "bytes a cycle", "Into the tile registers."),
+    integer_parameter("tile.store_bytes", 64, 1, 1 << 20, "bytes a cycle", "Out of the accumulators."),
+    cycles_parameter("tile.move_latency", 2, "From the last beat of a move to or from a vector register to its result."),
+  }, {
+    {"tile.busy_cycles", "cycles", "In which an array was occupied."},
+    {"tile.macs", "MACs", "Multiply-accumulates of tile instructions, on whichever unit they ran."},
+  }};
+  // clang-format on
+  for (const std::string_view operands : kOperandClasses) {
+    const std::string name(operands);
+    block.counters.push_back(
+        {"tile.macs." + name, "MACs", "Those on the types of `tile.rate." + name + "`."});
+  }
+  return block;
+}
+
+TileUnit::TileUnit(const sc_core::sc_module_name& name, const Context& context)
+    : sc_module(name),
+      array_(Cause::tile_busy, context.statistics.add_unit("tile")),
+      rows_(context.architecture.integer("tile.rows")),
+      columns_(context.architecture.integer("tile.columns")),
+      chain_latency_(context.architecture.integer("tile.chain_latency")),
+      serial_floats_(context.architecture.boolean("tile.serial_floats")),
+      result_latency_(context.architecture.integer("tile.result_latency")) {
+  const std::string& dataflow = context.architecture.choice("tile.dataflow");
+  if (dataflow == "output-stationary") dataflow_ = Dataflow::output_stationary;
+  if (dataflow == "weight-stationary") dataflow_ = Dataflow::weight_stationary;
+  for (std::size_t type = 0; type < kTypeCount; ++type) {
+    rates_[type] = context.architecture.real("tile.rate." + operand_class(static_cast<Type>(type)));
+  }
+}
+
+[[gnu::noinline]] Cycle TileUnit::steps(const Record& record) const {
+  const auto [m, n, k] = record.tile;
+  const auto at_rate = [&](std::uint64_t macs) {
+    return static_cast<Cycle>(
+        std::ceil(static_cast<double>(macs) / rates_[static_cast<std::size_t>(record.tile_type)]));
+  };
+  const Cycle skew = rows_.value() + columns_.value() - 2;
+  if (dataflow_ == Dataflow::weight_stationary) {
+    // Each block of Y is shifted in, and then all of X streams past it.
+    return rows_.up(at_rate(k)) * columns_.up(n) * (rows_.value() + m + skew);
+  }
+  const std::uint64_t blocks = rows_.up(m) * columns_.up(n);
+  return dataflow_ == Dataflow::broadcast ? at_rate(blocks * k) : blocks * (at_rate(k) + skew);
+}
+
+MultiplyTimes TileUnit::multiply(const Record& record, Cycle earliest) {
+  const auto [m, n, k] = record.tile;
+  if (m != last_.shape.m || n != last_.shape.n || k != last_.shape.k ||
+      record.tile_type != last_.type) {
+    const Cycle additions = serial_floats_ && is_float(record.tile_type) ? k : 1;
+    last_ = {record.tile, record.tile_type, steps(record), additions * chain_latency_};
+  }
+  const Cycle cycles = last_.steps;
+  const Cycle start = array_.occupy(earliest, cycles);
+  const Cycle chain = start + std::max(cycles, last_.chain_latency);
+  return {start, start + cycles, chain, std::max(chain, start + cycles - 1 + result_latency_)};
+}
+
+}  // namespace hdcsim

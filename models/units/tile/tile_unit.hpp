@@ -1,0 +1,55 @@
+// The array of multiply-accumulate cells, for one core or shared by a cluster.
+#pragma once
+
+#include <array>
+
+#include "models/kernel/context.hpp"
+#include "models/kernel/interfaces.hpp"
+
+namespace hdcsim {
+
+struct MultiplyTimes {
+  Cycle start = 0;
+  Cycle operands_free = 0;  ///< X and Y may be overwritten
+  Cycle chain = 0;          ///< another multiply may add to the accumulator
+  Cycle result = 0;         ///< anything else may read it
+};
+
+class TileInterface : public virtual sc_core::sc_interface {
+ public:
+  [[nodiscard]] virtual const Wait& free() const = 0;
+  virtual MultiplyTimes multiply(const Record& record, Cycle earliest) = 0;
+};
+
+class TileUnit : public sc_core::sc_module, public TileInterface {
+ public:
+  TileUnit(const sc_core::sc_module_name& name, const Context& context);
+
+  [[nodiscard]] const Wait& free() const override { return array_.free(); }
+  MultiplyTimes multiply(const Record& record, Cycle earliest) override;
+
+ private:
+  enum class Dataflow : std::uint8_t { broadcast, output_stationary, weight_stationary };
+
+  [[nodiscard]] Cycle steps(const Record& record) const;
+
+  /// Nearly every multiply has the shape and type of the one before.
+  struct Cost {
+    TileShape shape;
+    Type type = Type::none;
+    Cycle steps = 0;
+    Cycle chain_latency = 0;
+  };
+
+  Pipe array_;
+  Cost last_;
+  Divisor rows_;
+  Divisor columns_;
+  Dataflow dataflow_ = Dataflow::broadcast;
+  std::array<double, kTypeCount> rates_{};
+  Cycle chain_latency_;
+  bool serial_floats_;
+  Cycle result_latency_;
+};
+
+}  // namespace hdcsim

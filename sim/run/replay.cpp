@@ -1,0 +1,97 @@
+#include "sim/run/replay.hpp"
+
+#include <algorithm>
+
+#include "base/file.hpp"
+#include "sim/run/dram_trace.hpp"
+#include "sim/run/installation.hpp"
+#include "traces/memory_trace.hpp"
+#include "traces/recorded/trace_reader.hpp"
+#include "workloads/data/csv_scanner.hpp"
+
+namespace hdcsim {
+namespace {
+
+using OpenLaunch = std::function<std::unique_ptr<LaunchSource>(std::size_t)>;
+
+/// A trace has an end, so there is no cycle limit unless one is asked for.
+RunResult play(std::size_t launches, const OpenLaunch& open, const Architecture& architecture,
+               const RunOptions& options) {
+  RunResult result{.architecture = architecture};
+  std::unique_ptr<LaunchSource> source;
+  MachineOptions machine_options{.observers = options.machine_observers};
+  if (options.max_cycles.value_or(0) > 0) machine_options.max_cycles = *options.max_cycles;
+  if (options.progress) {
+    machine_options.progress = [&](Cycle cycle, std::uint64_t groups) {
+      options.progress({source->launch, groups, cycle});
+    };
+  }
+  const double before = cpu_seconds();
+  Machine machine(architecture, machine_options);
+  if (options.machine_built) options.machine_built(machine);
+  for (std::size_t i = 0; i < launches; ++i) {
+    source = open(i);
+    result.add_launch(source->launch.name, machine.run(*source));
+  }
+  result.cpu_seconds = cpu_seconds() - before;
+  return result;
+}
+
+RunResult replay_recorded(const std::filesystem::path& path, const Architecture& architecture,
+                          const RunOptions& options) {
+  TraceReader trace(path);
+  const TraceHeader& header = trace.header();
+  RunResult result = play(
+      header.launches.size(), [&](std::size_t i) { return trace.source(i); }, architecture,
+      options);
+  result.workload = header.workload;
+  result.parameters = header.parameters;
+  result.hashes = header.hashes;
+  result.hashes["trace"] = trace.hash();
+  result.saturations = trace.summary().saturations;
+  result.timing_dependence = trace.summary().timing_dependence;
+  result.replay_exact = result.timing_dependence.empty();
+  return result;
+}
+
+RunResult replay_requests(const MemoryTrace& trace, const Architecture& architecture,
+                          const RunOptions& options) {
+  return play(
+      1, [&](std::size_t) { return trace.source(cycles_a_dram_clock(architecture)); }, architecture,
+      options);
+}
+
+}  // namespace
+
+RunResult replay(const AccessTrace& trace, Architecture architecture, const RunOptions& options) {
+  const std::uint64_t needed = trace.source()->kernel.shared_bytes;
+  if (needed > architecture.integer("shared.bytes"))
+    architecture.set({"shared.bytes", std::to_string(needed)});
+  return play(1, [&](std::size_t) { return trace.source(); }, architecture, options);
+}
+
+bool is_trace(const std::filesystem::path& path) {
+  const std::string extension = fold_case(path.extension().string());
+  if (extension == ".trace" || extension == ".access") return true;
+  const std::vector<std::string> shipped = workload_names(workloads_folder());
+  if (std::ranges::find(shipped, path.string()) != shipped.end()) return false;
+  std::error_code ignored;
+  return extension != ".toml" && extension != ".s" &&
+         std::filesystem::is_regular_file(path, ignored);
+}
+
+RunResult replay(const std::filesystem::path& trace, const Architecture& architecture,
+                 const RunOptions& options) {
+  if (is_recorded_trace(trace)) return replay_recorded(trace, architecture, options);
+  const std::string text = read_text(trace);
+  const std::filesystem::path name = trace.extension() == ".gz" ? trace.stem() : trace.filename();
+  RunResult result =
+      fold_case(name.extension().string()) == ".access"
+          ? replay(AccessTrace(text, trace.string()), architecture, options)
+          : replay_requests(MemoryTrace(text, trace.string()), architecture, options);
+  result.workload = name.stem().string();
+  result.hashes["trace"] = content_hash(text);
+  return result;
+}
+
+}  // namespace hdcsim

@@ -1,0 +1,96 @@
+// Runs a job on a machine and checks it: the library behind `hdcsim run`.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "isa/execution/executor.hpp"
+#include "models/machine/machine.hpp"
+#include "workloads/job/check.hpp"
+
+namespace hdcsim {
+
+enum class Mode : std::uint8_t {
+  timed,       ///< values and time
+  functional,  ///< values alone
+  timing,      ///< time alone
+};
+
+inline constexpr std::array<std::string_view, 3> kModeNames{"timed", "functional", "timing"};
+
+struct Progress {
+  const Launch& launch;
+  std::uint64_t groups_finished;
+  Cycle cycle;  ///< 0 with no machine
+};
+
+struct RunOptions {
+  Mode mode = Mode::timed;
+  std::optional<std::uint64_t> max_cycles;  ///< in place of the workload's own; 0 for no limit
+  /// In timing mode, about the instructions and lines to simulate of a much longer launch.
+  std::uint64_t sample_budget = 12'000'000;
+  std::vector<ExecutionObserver*> execution_observers;
+  std::vector<MachineObserver*> machine_observers;
+  std::function<void(const Progress&)> progress;
+  std::optional<std::filesystem::path> trace;         ///< records the run there
+  std::function<void(const Machine&)> machine_built;  ///< called before the first launch
+  bool run_ahead =
+      true;  ///< false: the cores' instructions are carried out in the order of their cycles
+  /// If given, it is called in place of `Machine::run`, so that a debugger can come in between.
+  std::function<Statistics(Machine&, LaunchSource&)> run_launch;
+};
+
+struct LaunchResult {
+  std::string name;
+  Statistics statistics;
+};
+
+struct RunResult {
+  std::string workload;
+  std::vector<Parameter> parameters;
+  std::map<std::string, std::string> hashes;
+  Architecture architecture;
+  Mode mode = Mode::timed;
+
+  std::vector<LaunchResult> launches;
+  Statistics total;
+  std::uint64_t saturations = 0;
+  CheckResult check;
+  Metrics metrics;
+  /// False for a replay whose records could have been others on this machine. A live run follows
+  /// its own timing, and is always exact.
+  bool replay_exact = true;
+  std::string timing_dependence;  ///< the source line that made it false
+
+  // These vary from run to run.
+  double cpu_seconds = 0;
+  std::optional<double> reference_seconds;
+
+  [[nodiscard]] bool timed() const { return mode != Mode::functional; }
+  /// The time that so many cycles take at the machine's clock.
+  [[nodiscard]] double seconds(Cycle cycles) const {
+    return static_cast<double>(cycles) / (architecture.real("clock_ghz") * 1e9);
+  }
+  /// Adds a launch, as part of the one before if that has the same name.
+  void add_launch(const std::string& name, const Statistics& statistics);
+};
+
+/// A shipped or a user's workload, with `NAME=VALUE` settings, ready to run.
+Job load_job(const std::string& name_or_path, const std::vector<std::string>& settings = {},
+             Mode mode = Mode::timed);
+
+/// A shipped or a user's architecture, with `KEY=VALUE` settings.
+Architecture load_architecture(const std::string& name_or_path,
+                               const std::vector<std::string>& settings = {});
+
+/// Leaves the outputs in the job's buffers. Throws InputError or ProgramFault.
+/// After a mismatch it loads and runs the workload again, to find who wrote the element.
+RunResult run(Job& job, const Architecture& architecture, const RunOptions& options = {});
+
+/// The CPU time of this process so far.
+double cpu_seconds();
+
+}  // namespace hdcsim

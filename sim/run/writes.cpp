@@ -1,0 +1,61 @@
+#include "sim/run/writes.hpp"
+
+#include <algorithm>
+
+namespace hdcsim {
+namespace {
+
+/// Null for an instruction that writes no memory.
+const Access* written_by(const Record& record) {
+  switch (record.instruction->timing) {
+    case Timing::store:
+    case Timing::tile_store:
+    case Timing::atomic:
+    case Timing::atomic_count:
+    case Timing::atomic_swap:
+    case Timing::atomic_float:
+      return &record.access;
+    case Timing::dma:
+      return &record.destination;
+    default:
+      return nullptr;
+  }
+}
+
+}  // namespace
+
+bool writes_to(const Record& record, Space space, std::uint64_t address, std::uint64_t bytes) {
+  const Access* access = written_by(record);
+  if (access == nullptr || access->space != space || access->bytes == 0) return false;
+  for (std::uint64_t i = 0; i < access->pieces(); ++i) {
+    if (access->piece(i) < address + bytes && address < access->piece(i) + access->bytes)
+      return true;
+  }
+  return false;
+}
+
+LastWriters::LastWriters(Job& job, const std::vector<Mismatch>& mismatches)
+    : program_(job.program) {
+  const std::vector<Buffer> memory = job.memory();
+  const std::vector<std::uint64_t> starts = physical_addresses(memory);
+  for (const Mismatch& mismatch : mismatches) {
+    const std::uint64_t bytes = bytes_of(job.array(mismatch.buffer).type());
+    const auto buffer = std::ranges::find(memory, mismatch.buffer, &Buffer::name);
+    elements_.push_back({starts[buffer - memory.begin()] + mismatch.index * bytes, bytes});
+  }
+}
+
+void LastWriters::executed(const Thread& thread) {
+  for (Element& element : elements_) {
+    if (!writes_to(thread.record, Space::global, element.address, element.bytes)) continue;
+    element.writer = Writer{thread.launch.name, thread.group, thread.index};
+    for (std::optional origin = thread.record.instruction->origin; origin;
+         origin = program_.origins[*origin].caller) {
+      // With only the file's name, how its path was spelt changes no report.
+      Origin& line = element.writer->source.emplace_back(program_.origins[*origin]);
+      line.file = std::filesystem::path(line.file).filename().string();
+    }
+  }
+}
+
+}  // namespace hdcsim

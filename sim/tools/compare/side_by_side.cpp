@@ -1,0 +1,97 @@
+#include "sim/tools/compare/side_by_side.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/ratio.hpp"
+
+namespace hdcsim {
+namespace {
+
+/// Two files in different folders may have one name.
+template <class Named>
+void number_repeated_names(std::vector<Named>& things) {
+  std::set<std::string> taken;
+  for (Named& thing : things) {
+    const std::string given = thing.name;
+    for (int number = 2; !taken.insert(thing.name).second; ++number)
+      thing.name = fmt::format("{} ({})", given, number);
+  }
+}
+
+template <class Value>
+double geometric_mean(const std::vector<Contest>& contests, Value value) {
+  double mean = 1;
+  for (const Contest& contest : contests)
+    mean *= std::pow(value(contest), ratio(1, contests.size()));
+  return mean;
+}
+
+}  // namespace
+
+double Contest::seconds(std::size_t machine) const {
+  return runs[machine].result.seconds(runs[machine].result.total.cycles);
+}
+
+double Contest::speedup(std::size_t machine) const { return ratio(seconds(0), seconds(machine)); }
+
+double Contest::moved_seconds(std::size_t machine, std::size_t cause) const {
+  const auto spent = [&](const RunResult& result) {
+    return ratio(result.seconds(result.total.breakdown[cause]), result.architecture.cores());
+  };
+  return spent(runs[machine].result) - spent(runs[0].result);
+}
+
+double SideBySide::speedup(std::size_t machine) const {
+  return geometric_mean(contests, [&](const Contest& contest) { return contest.speedup(machine); });
+}
+
+double SideBySide::energy_ratio(std::size_t machine) const {
+  return geometric_mean(contests, [&](const Contest& contest) {
+    return ratio(contest.runs[machine].analysis.estimate.value().joules,
+                 contest.runs[0].analysis.estimate.value().joules);
+  });
+}
+
+std::vector<std::size_t> SideBySide::differences() const {
+  const std::vector<Parameter>& baseline = machines[0].parameters();
+  std::vector<std::size_t> places;
+  for (std::size_t place = 0; place < baseline.size(); ++place) {
+    const auto differs = [&](const Architecture& machine) {
+      return machine.parameters()[place].value != baseline[place].value;
+    };
+    if (std::ranges::any_of(machines, differs)) places.push_back(place);
+  }
+  return places;
+}
+
+std::string SideBySide::pointer(std::size_t contest, std::size_t machine) const {
+  return fmt::format("/runs/{}", contest * machines.size() + machine);
+}
+
+SideBySide compare(const std::vector<Subject>& subjects, std::vector<Architecture> machines,
+                   const RunOptions& options, const StudyOptions& wanted) {
+  number_repeated_names(machines);
+  SideBySide comparison{std::move(machines)};
+  for (const Subject& subject : subjects) {
+    Contest& contest = comparison.contests.emplace_back();
+    for (const Architecture& machine : comparison.machines) {
+      try {
+        contest.runs.push_back(study(subject, options, wanted, [&](const RunOptions& watched) {
+          return subject.simulate(machine, watched);
+        }));
+      } catch (const ProgramFault& fault) {
+        throw ProgramFault(
+            fmt::format("{} on {}: {}", subject.operand, machine.name, fault.what()));
+      }
+    }
+    contest.name = contest.runs[0].result.workload;
+  }
+  number_repeated_names(comparison.contests);
+  return comparison;
+}
+
+}  // namespace hdcsim

@@ -1,0 +1,137 @@
+#include "sim/tools/summary/run_charts.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/largest_first.hpp"
+#include "base/ratio.hpp"
+
+namespace hdcsim {
+namespace {
+
+using html::Series;
+
+std::string cause_colour(std::size_t index) {
+  const auto cause = static_cast<Cause>(index);
+  if (cause == Cause::drain) return "#999999";
+  if (cause == Cause::idle) return "#dddddd";
+  // The commonest causes have the most distinct colours.
+  using enum Cause;
+  constexpr std::array kByColour{simd_busy,    global_memory, issue,           shared_memory,
+                                 tile_busy,    simd_latency,  load_store_busy, dma,
+                                 tile_latency, scalar,        flags,           barrier,
+                                 spill,        branch,        reduction,       swap};
+  return html::colour(std::ranges::find(kByColour, cause) - kByColour.begin());
+}
+
+/// A value for each interval, as steps.
+template <class Value>
+std::vector<html::Point> steps(const Profile& profile, const std::string& tip, Value value) {
+  std::vector<html::Point> points;
+  for (const Interval& interval : profile.intervals) {
+    const double y = value(interval);
+    points.push_back({static_cast<double>(interval.first), y});
+    points.push_back({static_cast<double>(interval.first + interval.cycles), y});
+  }
+  if (!points.empty()) points[0].tip = tip;
+  return points;
+}
+
+html::Chart over_time(const std::string& title, const std::string& label,
+                      const std::vector<Series>& series) {
+  return html::plot(title, {"Time (cycles)", false, true}, {label, false, true}, series);
+}
+
+}  // namespace
+
+ScaledUnit::ScaledUnit(double largest, std::string_view base) : name(base) {
+  for (const char* prefix : {"m", "\u00B5", "n", "p"}) {
+    if (largest >= size) break;
+    size /= 1000;
+    name = prefix + std::string(base);
+  }
+}
+
+html::Chart stall_stacks(const std::string& title, const std::string& axis_label,
+                         const std::vector<StallBar>& bars) {
+  std::vector<std::string> names;
+  std::vector<html::Layer> layers;
+  layers.reserve(kCauses.size());
+  for (std::size_t cause = 0; cause < kCauses.size(); ++cause)
+    layers.push_back({std::string(kCauses[cause].name), cause_colour(cause)});
+  for (const StallBar& bar : bars) {
+    names.push_back(bar.name);
+    for (std::size_t cause = 0; cause < kCauses.size(); ++cause)
+      layers[cause].values.push_back(static_cast<double>(bar.breakdown[cause]) * bar.scale);
+  }
+  return html::stacked_bars(title, axis_label, names, layers);
+}
+
+html::Chart causes_over_time(const std::string& title, const Study& study) {
+  const Profile& profile = study.analysis.profile.value();
+  // Each area is the sum up to its cause, and hides the lower part of the one before.
+  std::vector<Series> areas;
+  for (std::size_t cause = kCauses.size(); cause-- > 0;) {
+    const auto seen = [&](const Interval& interval) { return interval.breakdown[cause] > 0; };
+    if (std::ranges::none_of(profile.intervals, seen)) continue;
+    const std::string name(static_cast<Cause>(cause) == Cause::idle ? "drain or idle"
+                                                                    : kCauses[cause].name);
+    const auto top = [&](const Interval& interval) {
+      const Breakdown& parts = interval.breakdown;
+      return 100 *
+             ratio(std::accumulate(parts.begin(), parts.begin() + cause + 1, 0.0), sum(parts));
+    };
+    areas.push_back({name, Series::Mark::area, cause_colour(cause), steps(profile, name, top)});
+  }
+  return over_time(title, "Share of the cores' cycles (%)", areas);
+}
+
+html::Chart units_over_time(const Study& study) {
+  const Profile& profile = study.analysis.profile.value();
+  std::vector<Series> lines;
+  for (const auto& entry : study.result.total.utilisation()) {
+    const std::string& unit = entry.first;
+    if (entry.second == 0 || !profile.intervals.at(0).utilisation.contains(unit)) continue;
+    const auto busy = [&](const Interval& interval) { return 100 * interval.utilisation.at(unit); };
+    lines.push_back(
+        {unit, Series::Mark::line, html::colour(lines.size()), steps(profile, unit, busy)});
+  }
+  return over_time("Utilisation over time", "Cycles in which a unit is busy (%)", lines);
+}
+
+html::Chart dram_over_time(const Study& study) {
+  const auto rate = [&](const Interval& interval) {
+    return ratio(interval.dram_bytes, study.result.seconds(interval.cycles)) / 1e9;
+  };
+  return over_time(
+      "DRAM traffic over time", "Requested (GB/s)",
+      {{"", Series::Mark::area, cause_colour(static_cast<std::size_t>(Cause::global_memory)),
+        steps(study.analysis.profile.value(), "", rate)}});
+}
+
+html::Chart bank_map(const std::string& title, const Profile& profile,
+                     std::vector<std::uint64_t> BankCounts::* counts) {
+  constexpr std::size_t kMostRows = 12;
+  // A macro's line is one row, however many lines use it.
+  std::map<std::string, std::vector<double>> by_place;
+  for (const ProfiledLine& line : profile.lines) {
+    const std::vector<std::uint64_t>& banks = line.banks.*counts;
+    if (std::ranges::all_of(banks, std::logical_not{})) continue;
+    std::vector<double>& row =
+        by_place[line.place() + " " + line.text.substr(0, line.text.find_first_of(" \t"))];
+    row.resize(banks.size());
+    for (std::size_t bank = 0; bank < banks.size(); ++bank)
+      row[bank] += static_cast<double>(banks[bank]);
+  }
+  std::vector<html::HeatRow> rows;
+  rows.reserve(by_place.size());
+  for (const auto& [place, values] : by_place) rows.push_back({place, values});
+  sort_largest_first(rows, [](const html::HeatRow& row) {
+    return std::accumulate(row.values.begin(), row.values.end(), 0.0);
+  });
+  rows.resize(std::min(rows.size(), kMostRows));
+  return html::heat_map(title, "Bank", "Words", rows);
+}
+
+}  // namespace hdcsim

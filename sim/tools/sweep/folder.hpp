@@ -1,0 +1,43 @@
+// A sweep's folder: a file for each finished point, written whole or not at all, so that a kill
+// loses only the points that were running. docs/sweeps.md describes the layout.
+#pragma once
+
+#include <filesystem>
+
+#include "sim/tools/sweep/outcome.hpp"
+
+namespace hdcsim::sweep {
+
+inline constexpr int kFolderFormat = 1;
+
+class Folder {
+ public:
+  /// Creates it if need be. Refuses a newer format, and a folder where it would replace files that
+  /// are not a sweep's.
+  explicit Folder(std::filesystem::path path);
+  Folder(const Folder&) = delete;
+  Folder& operator=(const Folder&) = delete;
+  ~Folder();
+
+  /// Keeps other sweeps out until this process ends, however it ends.
+  void lock();
+
+  [[nodiscard]] std::filesystem::path results() const { return path_ / "results.csv"; }
+  [[nodiscard]] std::filesystem::path report() const { return path_ / "report.html"; }
+  [[nodiscard]] std::filesystem::path slurm() const { return path_ / "slurm"; }
+
+  // A point is named by Plan::identity.
+  [[nodiscard]] bool has(const std::string& point) const;
+  /// Nothing, if its file is absent or damaged.
+  [[nodiscard]] std::optional<Outcome> read(const std::string& point) const;
+  void write(const std::string& point, const Outcome& outcome) const;
+  void remove(const std::string& point) const;
+
+ private:
+  [[nodiscard]] std::filesystem::path file_of(const std::string& point) const;
+
+  std::filesystem::path path_;
+  int lock_ = -1;
+};
+
+}  // namespace hdcsim::sweep

@@ -1,0 +1,120 @@
+#include "sim/tools/sweep/inputs.hpp"
+
+#include <fstream>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "base/constant_text.hpp"
+#include "base/file.hpp"
+#include "sim/run/installation.hpp"
+
+namespace hdcsim::sweep {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Digest {
+ public:
+  Digest& add(std::string_view bytes) {
+    hash_ = content_hash(hash_ + content_hash(bytes));
+    return *this;
+  }
+  [[nodiscard]] const std::string& hash() const { return hash_; }
+
+ private:
+  std::string hash_;
+};
+
+/// In pieces, because a trace may be larger than memory.
+void add_file(Digest& digest, const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string piece(std::size_t{1} << 16, '\0');
+  while (file.read(piece.data(), std::ssize(piece)).gcount() > 0)
+    digest.add(std::string_view(piece).substr(0, file.gcount()));
+  digest.add(file.eof() ? "read" : "unreadable");
+}
+
+/// A file, or all in a folder but the sweep's own results. What is missing is left for its reader
+/// to report.
+void add_path(Digest& digest, const fs::path& path, const fs::path& results) {
+  std::error_code ignored;
+  if (fs::is_other(path, ignored))
+    throw InputError({path.string()}, "every point reads this again, so it must be a plain file");
+  if (!fs::is_directory(path, ignored)) return add_file(digest, path);
+  std::set<fs::path> files;
+  for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied,
+                                              ignored);
+       entry != fs::recursive_directory_iterator(); entry.increment(ignored)) {
+    if (fs::equivalent(entry->path(), results, ignored)) entry.disable_recursion_pending();
+    if (entry->is_regular_file(ignored)) files.insert(entry->path());
+  }
+  for (const fs::path& file : files) add_file(digest.add(file.string()), file);
+}
+
+Job load_workload(const Plan& plan, std::size_t row, Digest& digest) {
+  Workload workload = Workload::load(plan.request().subject, workloads_folder());
+  for (const std::string& setting : plan.workload_settings(row))
+    workload.set(Assignment::parse("-p", setting));
+  // A host may keep what it reads, such as the true labels, out of every buffer. The files are
+  // hashed before it reads them, so that a change in between shows as stale.
+  for (const Parameter& parameter : workload.parameters) {
+    const std::string text = parameter.text();
+    digest.add(parameter.key).add(text);
+    std::error_code ignored;
+    if (parameter.kind == Parameter::Kind::path ||
+        (parameter.kind == Parameter::Kind::text && fs::is_regular_file(text, ignored))) {
+      add_path(digest, text, plan.request().folder);
+    }
+  }
+  Job job = Job::prepare(workload, library_folder(), plan.request().mode == Mode::timing);
+  for (const auto& [name, hash] : job.hashes) digest.add(name).add(hash);
+  // Buffers with the same bytes may have been read in another shape.
+  for (const auto& [name, value] : job.constants) digest.add(name).add(constant_text(value));
+  for (const JobBuffer& buffer : job.buffers) {
+    if (!buffer.expected) continue;
+    const std::span<const std::byte> bytes = buffer.expected->values.bytes();
+    digest.add({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  }
+  return job;
+}
+
+}  // namespace
+
+Inputs Inputs::load(const Plan& plan, std::size_t row) {
+  Inputs inputs;
+  Digest digest;
+  try {
+    if (plan.replays()) {
+      add_path(digest.add(plan.request().subject), plan.request().subject, {});
+    } else {
+      inputs.job = load_workload(plan, row, digest);
+    }
+  } catch (const InputError& error) {
+    inputs.refusal = error.what();
+  }
+  inputs.hash = digest.add(inputs.refusal).hash();
+  return inputs;
+}
+
+const std::string& build_hash() {
+  static const std::string hash = content_hash(read_bytes("/proc/self/exe"));
+  return hash;
+}
+
+std::string fingerprint(const Plan& plan, std::size_t row, const std::string& inputs_hash) {
+  const Request& request = plan.request();
+  Digest digest;
+  digest.add(version()).add(build_hash()).add(inputs_hash).add(request.technology.hash());
+  digest.add(std::to_string(static_cast<int>(request.mode)));
+  digest.add(request.max_cycles ? std::to_string(*request.max_cycles) : "");
+  try {
+    const Architecture architecture = plan.architecture(row);
+    for (const Parameter& parameter : architecture.parameters()) digest.add(parameter.text());
+  } catch (const InputError& error) {
+    digest.add(error.what());
+  }
+  return digest.hash();
+}
+
+}  // namespace hdcsim::sweep

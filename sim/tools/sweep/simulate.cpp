@@ -1,0 +1,75 @@
+#include "sim/tools/sweep/simulate.hpp"
+
+#include "sim/run/replay.hpp"
+#include "sim/tools/summary/reports.hpp"
+#include "sim/tools/sweep/inputs.hpp"
+
+namespace hdcsim::sweep {
+namespace {
+
+Constant count(std::uint64_t number) { return static_cast<std::int64_t>(number); }
+Constant truth(bool holds) { return std::string(holds ? "true" : "false"); }
+
+void add_details(const RunResult& result, std::vector<Figure>& figures) {
+  std::map<std::string, Cycle> launches;
+  for (const LaunchResult& launch : result.launches)
+    launches[launch.name] += launch.statistics.cycles;
+  for (const auto& [name, cycles] : launches) {
+    figures.push_back({"launch." + name + ".cycles", count(cycles)});
+    figures.push_back({"launch." + name + ".seconds", result.seconds(cycles)});
+  }
+  for (std::size_t i = 0; i < kCauses.size(); ++i)
+    figures.push_back(
+        {"breakdown." + std::string(kCauses[i].name), count(result.total.breakdown[i])});
+  for (const auto& [unit, share] : result.total.utilisation())
+    figures.push_back({"utilisation." + unit, share});
+}
+
+std::vector<Figure> figures_of(const Plan& plan, const RunResult& result) {
+  std::vector<Figure> figures;
+  if (result.timed()) {
+    figures.push_back({"cycles", count(result.total.cycles)});
+    figures.push_back({"seconds", result.seconds(result.total.cycles)});
+    const Estimate cost = estimate(result.architecture, result.total, plan.request().technology);
+    figures.push_back({"energy_j", cost.joules});
+    figures.push_back({"area_mm2", cost.square_mm});
+  }
+  for (const auto& [name, value] : result.metrics) figures.push_back({name, value, true});
+  figures.push_back({"instructions", count(result.total.instructions)});
+  if (plan.replays()) {
+    figures.push_back({"replay.exact", truth(result.replay_exact)});
+  } else {
+    figures.push_back({"checked", truth(result.check.passed().has_value())});
+    figures.push_back({"saturations", count(result.saturations)});
+  }
+  if (result.timed()) add_details(result, figures);
+  return figures;
+}
+
+}  // namespace
+
+Outcome simulate_point(const Plan& plan, std::size_t row) {
+  Inputs inputs = Inputs::load(plan, row);
+  Outcome outcome{.fingerprint = fingerprint(plan, row, inputs.hash)};
+  const auto fail = [&](Outcome::Status status, const std::string& reason) {
+    outcome.status = status;
+    outcome.reason = reason;
+  };
+  try {
+    const Architecture architecture = plan.architecture(row);
+    if (!inputs.refusal.empty()) throw InputError(inputs.refusal);
+    const RunOptions options{.mode = plan.request().mode, .max_cycles = plan.request().max_cycles};
+    const RunResult result = inputs.job ? run(*inputs.job, architecture, options)
+                                        : replay(plan.request().subject, architecture, options);
+    outcome.figures = figures_of(plan, result);
+    if (!result.check.mismatches.empty())
+      fail(Outcome::Status::mismatch, describe(result.check.mismatches.front()));
+  } catch (const InputError& error) {
+    fail(Outcome::Status::invalid, error.what());
+  } catch (const ProgramFault& fault) {
+    fail(Outcome::Status::fault, fault.what());
+  }
+  return outcome;
+}
+
+}  // namespace hdcsim::sweep

@@ -1,0 +1,22 @@
+// Brings a sweep's folder up to date: the library behind `hdcsim sweep`.
+#pragma once
+
+#include "sim/tools/sweep/folder.hpp"
+#include "sim/tools/sweep/plan.hpp"
+
+namespace hdcsim::sweep {
+
+using Rows = std::vector<std::size_t>;
+
+/// Every point's stored outcome if it holds for the inputs as they are now, and otherwise one with
+/// the status `missing`.
+std::vector<Outcome> gather(const Plan& plan, const Folder& folder, std::size_t jobs);
+
+/// The rows that have to be simulated, with whatever was stored for them removed.
+Rows clear_unfinished(const Plan& plan, const Folder& folder, std::size_t jobs);
+
+/// Simulates the rows in worker processes, and stores each outcome before `done` hears of it.
+void simulate_rows(const Plan& plan, const Folder& folder, const Rows& rows, std::size_t jobs,
+                   const std::function<void(std::size_t row, const Outcome&)>& done);
+
+}  // namespace hdcsim::sweep

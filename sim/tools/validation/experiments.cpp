@@ -1,0 +1,115 @@
+#include "sim/tools/validation/experiments.hpp"
+
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "base/constant_text.hpp"
+#include "isa/assembler/expression.hpp"
+#include "sim/run/installation.hpp"
+#include "sim/run/replay.hpp"
+#include "workloads/job/fields.hpp"
+
+namespace hdcsim {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The table's entry, with each {column} replaced by the row's value.
+std::string filled(const Node& table, std::string_view key, const Constants& row) {
+  std::string text = table.text_or(key, "");
+  for (const auto& [column, value] : row) {
+    const std::string hole = "{" + column + "}";
+    if (const std::size_t at = text.find(hole); at != std::string::npos)
+      text.replace(at, hole.size(), constant_text(value));
+  }
+  return text;
+}
+
+RunResult run_with(const Node& table, const std::string& name, const std::string& settings,
+                   const fs::path& probes) {
+  Architecture architecture = load_architecture(table.at("architecture").text());
+  Workload workload = Workload::load(fs::exists(probes / name) ? (probes / name).string() : name,
+                                     workloads_folder());
+  std::istringstream words(settings);
+  for (std::string word; words >> word;) {
+    if (word.starts_with('@')) {
+      architecture.set(Assignment::parse(table.where.file, word.substr(1)));
+      continue;
+    }
+    Assignment setting = Assignment::parse(table.where.file, word);
+    if (find_parameter(workload.parameters, setting.key, table.where).kind == Parameter::Kind::path)
+      setting.value = (probes / setting.value).string();
+    workload.set(setting);
+  }
+  Job job = Job::prepare(workload, library_folder());
+  RunResult result = run(job, architecture);
+  if (!result.check.mismatches.empty())
+    throw std::runtime_error(fmt::format("{} {} gave a wrong result", name, settings));
+  return result;
+}
+
+/// The word that each of the 32 lanes touches: a column that lists them, or an expression.
+std::vector<std::int64_t> lane_words(const Node& pattern, Constants row) {
+  std::vector<std::int64_t> words;
+  if (const auto column = row.find(pattern.text()); column != row.end()) {
+    std::istringstream listed(constant_text(column->second));
+    for (std::int64_t word = 0; listed >> word;) words.push_back(word);
+    return words;
+  }
+  for (std::int64_t lane = 0; lane < 32; ++lane) {
+    row["lane"] = lane;
+    words.push_back(integer_field(pattern, row, 0, INT32_MAX));
+  }
+  return words;
+}
+
+}  // namespace
+
+double run_workload_row(const Node& table, const Constants& row, const fs::path& probes) {
+  const std::string workload = filled(table, "workload", row);
+  const std::string parameters = filled(table, "parameters", row);
+  const std::string baseline = filled(table, "baseline", row);
+  const RunResult result = run_with(table, workload, parameters, probes);
+  auto cycles = static_cast<double>(result.total.cycles);
+  if (!baseline.empty())
+    cycles -= static_cast<double>(
+        run_with(table, workload, parameters + " " + baseline, probes).total.cycles);
+  Constants known = row;
+  known["simulated"] = cycles;
+  known["clock_ghz"] = result.architecture.real("clock_ghz");
+  const Node* figure = table.find("figure");
+  return figure != nullptr ? real_field(*figure, known) : cycles;
+}
+
+double run_access_row(const Node& table, const Constants& row) {
+  constexpr std::int64_t kWordsApart = 1024;  // of two threads
+  constexpr std::int64_t kShort = 24;
+  constexpr std::int64_t kLong = 72;
+  const Architecture architecture = load_architecture(table.at("architecture").text());
+  const auto count = [&](const std::string& column) {
+    return std::get<std::int64_t>(evaluate(column, row, table.where));
+  };
+  const bool chained = count("chained") != 0;
+  const std::vector<std::int64_t> words = lane_words(table.at("accesses"), row);
+  std::string round;
+  for (std::int64_t thread = 0; thread < count("warps"); ++thread) {
+    round += fmt::format("{} {}{} shared", thread, constant_text(row.at("op")), chained ? "!" : "");
+    for (const std::int64_t word : words)
+      round += fmt::format(" {}", 4 * (thread * kWordsApart + word));
+    round += '\n';
+  }
+  const auto cycles = [&](std::int64_t rounds) {
+    std::string text;
+    for (std::int64_t i = 0; i < rounds; ++i) text += round;
+    return static_cast<double>(
+        replay(AccessTrace(text, table.where.file), architecture).total.cycles);
+  };
+  // On the chip, a logic instruction makes each chained address from the last result.
+  const double logic =
+      chained ? static_cast<double>(architecture.integer("simd.integer.latency")) : 0;
+  return ((cycles(kLong) - cycles(kShort)) / (kLong - kShort) + logic) /
+         static_cast<double>(count("warps"));
+}
+
+}  // namespace hdcsim

@@ -1,0 +1,95 @@
+#include "sim/tools/sweep/slurm.hpp"
+
+#include <sstream>
+
+#include "tests/sim/tools/sweep/slurm_site.hpp"
+
+namespace hdcsim::test {
+namespace {
+
+constexpr const char* kAwkward = "a b'c\"d $(touch made) `touch made`;%j\r\n#SBATCH <script>";
+
+TEST_CASE("a batch script passes any text as it is, and deals out every row", "[sweep]") {
+  const TempDir folder;
+  const std::string script = folder.write(
+      "job.sh", sweep::batch_script({"printf", "[%s]", kAwkward, "=1", ""}, {2, 3, 5, 7, 11}, 2));
+  const auto task = [&](const std::string& id) {
+    return Process({"env", "SLURM_ARRAY_TASK_ID=" + id, "sh", script}, folder.path() / "log")
+        .finish()
+        .out;
+  };
+  CHECK(task("0") == fmt::format("[{}][=1][][--rows][2,5,11]", kAwkward));
+  CHECK(task("1") == fmt::format("[{}][=1][][--rows][3,7]", kAwkward));
+}
+
+TEST_CASE("the array limit is the lower of the site's two", "[sweep]") {
+  CHECK(sweep::array_limit("MaxArraySize            = 5000\nMaxJobCount = 9\n") == 5000);
+  CHECK(sweep::array_limit("MaxArraySize = 5000\nSchedulerParameters = a,max_array_tasks=40,b") ==
+        40);
+}
+
+TEST_CASE("asking for Slurm where there is none says so", "[sweep]") {
+  const Counting counting;
+  const Reply reply =
+      Process(Arguments{"env", "PATH=" + counting.folder.path().string(), built_program()} +
+                  counting.sweep() + Arguments{"--vary", "n=1", "--slurm"},
+              counting.out("log"))
+          .finish();
+  CHECK(reply.status == 2);
+  CHECK_THAT(reply.out, ContainsSubstring("cannot run scontrol"));
+}
+
+TEST_CASE("Slurm gives the same results.csv, and gets only the missing points again", "[slurm]") {
+  const SlurmSite site;
+  const Counting counting;
+  const Arguments note{"-p", std::string("note=") + kAwkward};
+  REQUIRE(command(counting.sweep_of_200("local") + note).status == 0);
+  const std::filesystem::path out = counting.out(kAwkward);
+  const Arguments sweep =
+      Arguments{built_program()} + counting.sweep_of_200(kAwkward) + note + Arguments{"--slurm"};
+
+  const Reply refused = site.run(sweep + Arguments{"--partition", "absent"});
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.out, ContainsSubstring("invalid partition"));
+
+  // The site allows 3 tasks. Each is held at its first point with n = 7 that makes a machine.
+  counting.close_gate();
+  {
+    const Process killed(
+        site.here(sweep + Arguments{"--partition", "chosen", "--sbatch=--time=17"}),
+        counting.out("log"));
+    const bool held = eventually([&] { return stored_points(out) == 121; });
+    INFO(killed.output());
+    REQUIRE(held);
+  }
+  CHECK(site.run({"squeue", "--noheader", "--array", "--sort=i", "--format=%K %P %l"}).out ==
+        "0 chosen 17:00\n1 chosen 17:00\n2 chosen 17:00\n");
+
+  // A second run does not submit the points of the job that the first left.
+  {
+    const Process again(site.here(sweep), counting.out("log"));
+    REQUIRE(eventually([&] { return again.output().find("waiting") != std::string::npos; }));
+  }
+  site.empty_queue();
+  counting.open_gate();
+  const Reply reply = site.run(sweep + Arguments{"--tasks", "2", "--jobs", "2"});
+  INFO(reply.out);
+  CHECK(reply.status == 0);
+  CHECK_THAT(reply.out, ContainsSubstring(counts_text(80, 120)));
+  CHECK(read_bytes(out / "results.csv") == read_bytes(counting.out("local") / "results.csv"));
+
+  std::size_t logs = 0;
+  std::size_t good_points = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(out / "slurm")) {
+    if (entry.path().extension() != ".log") continue;
+    ++logs;
+    std::istringstream log(read_bytes(entry.path()));
+    for (std::string line; std::getline(log, line);) good_points += line.ends_with(": ok") ? 1 : 0;
+  }
+  CHECK(logs == 3 + 2);
+  CHECK(good_points == 190);
+  CHECK_THAT(site.run(sweep).out, !ContainsSubstring("submitted"));
+}
+
+}  // namespace
+}  // namespace hdcsim::test

@@ -1,0 +1,46 @@
+// Compares a job's outputs with what they should be.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workloads/job/job.hpp"
+
+namespace hdcsim {
+
+/// The instruction that last wrote an element, and who ran it.
+struct Writer {
+  std::string launch;
+  std::uint64_t group = 0;
+  std::uint32_t thread = 0;
+  std::vector<Origin> source;  ///< its line, then the uses of macros that led there
+};
+
+struct Mismatch {
+  std::string buffer;
+  std::size_t index = 0;  ///< of the first element that differs, row-major
+  std::string expected;
+  std::string actual;
+  std::size_t count = 0;        ///< of those that differ
+  std::optional<bool> written;  ///< whether the program wrote that element, if that is known
+  std::optional<Writer> writer;
+};
+
+struct CheckResult {
+  std::vector<std::string> buffers;  ///< that were compared
+  std::vector<Mismatch> mismatches;
+
+  /// Nothing, if nothing was compared.
+  [[nodiscard]] std::optional<bool> passed() const {
+    return buffers.empty() ? std::nullopt : std::optional(mismatches.empty());
+  }
+};
+
+/// Gives each checked buffer its expected values, running the host's reference kernel if there is
+/// one. Call it before the first launch.
+void set_expectations(Job& job);
+
+CheckResult check_outputs(const Job& job);
+
+}  // namespace hdcsim

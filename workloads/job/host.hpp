@@ -1,0 +1,45 @@
+// The native side of a shipped workload. A file shipped/NAME/host.cpp that defines NAME_host() is
+// found by the build, and a workload file asks for it with `host = "NAME"`.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/constant.hpp"
+#include "workloads/data/array.hpp"
+
+namespace hdcsim {
+
+struct Job;
+
+/// What a buffer should hold at the end.
+struct Expected {
+  Array values;
+  std::vector<double> bounds;  ///< for `check = "bound"`: the error allowed in each element
+};
+
+using Expectations = std::map<std::string, Expected>;
+using Metrics = std::vector<std::pair<std::string, Constant>>;
+
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  /// Reads the users' files, and gives the job its input buffers and the constants that follow.
+  /// It runs before anything in the workload file is evaluated.
+  virtual void prepare(Job& /*job*/) {}
+
+  /// Runs the native reference kernel on the buffers as they are before the first launch.
+  virtual Expectations reference(const Job& job) = 0;
+
+  /// What it has to say about the inputs. These are among the metrics in every mode.
+  [[nodiscard]] virtual Metrics remarks() const { return {}; }
+
+  /// The workload's own results, from the buffers as the simulated program left them.
+  virtual Metrics score(const Job& /*job*/) { return {}; }
+};
+
+}  // namespace hdcsim

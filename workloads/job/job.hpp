@@ -1,0 +1,76 @@
+// A workload made ready to run: its buffers filled, its program assembled, its launches listed.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "isa/analysis/timing_plan.hpp"
+#include "isa/execution/address_space.hpp"
+#include "workloads/job/host.hpp"
+#include "workloads/job/workload.hpp"
+
+namespace hdcsim {
+
+/// How an output is compared with what is expected.
+struct Comparison {
+  enum class Kind : std::uint8_t { none, exact, any_order, bound };
+
+  Kind kind = Kind::none;
+  double absolute = 0;
+  double relative = 0;
+};
+
+struct JobBuffer {
+  std::string name;
+  Array array;
+  Comparison comparison;
+  std::optional<Expected> expected;  ///< from the workload file; otherwise the host gives it
+  Location declared_at;
+  std::optional<Array>
+      random_range;  ///< the least and the most of its random values, if it has those
+};
+
+struct Job {
+  /// An endless program ends here unless the workload or the user sets another limit.
+  static constexpr std::uint64_t kDefaultMaxCycles = 1'000'000'000;
+
+  /// `library` is the folder of assembly files that any program may include.
+  /// A job `for_timing` can run in that mode only, and its unneeded buffers stay empty.
+  static Job prepare(const Workload& workload, const std::filesystem::path& library,
+                     bool for_timing = false);
+
+  // A parameter or constant. These throw InputError if it is absent or of another kind.
+  [[nodiscard]] std::int64_t integer(std::string_view name) const;
+  [[nodiscard]] std::size_t size(std::string_view name) const;  ///< an integer from 0
+  [[nodiscard]] double real(std::string_view name) const;
+  [[nodiscard]] const std::string& text(std::string_view name) const;
+
+  /// Adds a buffer, and the constants NAME.rows, NAME.columns, NAME.size and NAME.bytes.
+  JobBuffer& provide(const std::string& name, Array array);
+  [[nodiscard]] const JobBuffer* find(std::string_view name) const;
+  [[nodiscard]] const Array& array(std::string_view name) const;
+  /// The same, if its elements are of that type.
+  [[nodiscard]] const Array& array(std::string_view name, Type type) const;
+
+  /// The buffers as the simulated program addresses them.
+  std::vector<Buffer> memory();
+
+  /// Those of the workload file, then those of the host.
+  [[nodiscard]] Metrics metrics() const;
+
+  /// Throws an InputError that names the workload.
+  [[noreturn]] void refuse(std::string_view cause) const;
+
+  Workload workload;
+  Constants constants;
+  std::deque<JobBuffer> buffers;
+  Program program;
+  std::vector<Launch> launches;  ///< neighbours with one name are reported as one
+  std::unique_ptr<Host> host;    ///< null if the workload has none
+  std::optional<TimingPlan> timing_plan;
+  std::uint64_t max_cycles = kDefaultMaxCycles;
+  std::map<std::string, std::string>
+      hashes;  ///< of the workload, its assembly and its input buffers
+};
+
+}  // namespace hdcsim

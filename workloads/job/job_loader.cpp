@@ -1,0 +1,168 @@
+// From a workload file to a job.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/file.hpp"
+#include "isa/assembler/assembler.hpp"
+#include "workloads/job/buffer_loader.hpp"
+#include "workloads/job/fields.hpp"
+#include "workloads/job/hollow_buffers.hpp"
+#include "workloads/job/job.hpp"
+#include "workloads/job/reference_library.hpp"
+
+// The generated list needs Host.
+#include "base/fuzzing.hpp"
+#include "host_list.hpp"
+
+namespace hdcsim {
+namespace {
+
+constexpr std::int64_t kMaxLaunches = kFuzzing ? 1000 : 1'000'000;
+
+std::unique_ptr<Host> make_host(const Node& node) {
+  std::vector<std::string> names;
+  for (const auto& [name, make] : host_list()) {
+    if (name == node.text()) return make();
+    names.emplace_back(name);
+  }
+  node.refuse(fmt::format("unknown host '{}'{}", node.text(), suggestion(node.text(), names)));
+}
+
+void assemble(Job& job, const std::filesystem::path& library) {
+  AssemblyOptions options{.constants = job.constants, .include_folders = {library}};
+  for (const JobBuffer& buffer : job.buffers) options.buffers.push_back(buffer.name);
+  Assembly assembly =
+      assemble_file(job.workload.folder / job.workload.document.root.at("program").text(), options);
+  job.program = std::move(assembly.program);
+  for (const auto& [file, hash] : assembly.file_hashes) job.hashes["program:" + file] = hash;
+}
+
+/// A grid with no groups is allowed, and is left out.
+void add_launch(const Node& node, const std::string& name, const Job& job,
+                std::vector<Launch>& round) {
+  const auto count = [&](const Node& field) {
+    return static_cast<std::uint32_t>(integer_field(field, job.constants, 0, INT32_MAX));
+  };
+  Launch launch{.name = name, .kernel = node.text_or("kernel", name)};
+  static_cast<void>(job.program.kernel(launch.kernel, node.where));
+  if (const Node* groups = node.find("groups")) {
+    const bool grid = groups->kind == Node::Kind::list;
+    if (grid && groups->children.size() != 2)
+      groups->refuse("'groups' must be a count or [width, height]");
+    launch.groups_x = count(grid ? groups->children[0] : *groups);
+    launch.groups_y = grid ? count(groups->children[1]) : 1;
+  }
+  if (const Node* threads = node.find("threads")) {
+    launch.threads =
+        static_cast<std::uint32_t>(integer_field(*threads, job.constants, 1, Launch::kMaxThreads));
+  }
+  if (launch.groups() > 0) round.push_back(launch);
+}
+
+void read_launches(const Node& launches, Job& job) {
+  for (const Node& node : launches.list()) {
+    const Node* steps = node.find("steps");
+    node.allow_only(steps != nullptr ? std::vector<std::string>{"name", "repeat", "steps"}
+                                     : std::vector<std::string>{"name", "repeat", "kernel",
+                                                                "groups", "threads", "steps"});
+    const std::string name = node.find("kernel") != nullptr
+                                 ? node.text_or("name", node.at("kernel").text())
+                                 : node.at("name").text();
+    const Node* repeat = node.find("repeat");
+    const std::int64_t times =
+        repeat != nullptr ? integer_field(*repeat, job.constants, 0, kMaxLaunches) : 1;
+    if (times == 0) continue;
+    std::vector<Launch> round;
+    if (steps == nullptr) {
+      add_launch(node, name, job, round);
+    } else {
+      for (const Node& step : steps->list()) {
+        step.allow_only({"kernel", "groups", "threads"});
+        add_launch(step, name, job, round);
+      }
+    }
+    if (std::ssize(job.launches) + times * std::ssize(round) > kMaxLaunches)
+      node.refuse(fmt::format("a workload has at most {} launches", kMaxLaunches));
+    for (std::int64_t i = 0; i < times && !round.empty(); ++i)
+      job.launches.insert(job.launches.end(), round.begin(), round.end());
+  }
+}
+
+Metrics declared_metrics(const Job& job) {
+  Metrics metrics;
+  if (const Node* table = job.workload.document.root.find("metrics")) {
+    for (const Node& node : table->table())
+      metrics.emplace_back(node.key, evaluate_field(node, job.constants));
+  }
+  return metrics;
+}
+
+}  // namespace
+
+Job Job::prepare(const Workload& workload, const std::filesystem::path& library, bool for_timing) {
+  Job job{.workload = workload};
+  if (for_timing) job.timing_plan.emplace();
+  const Node& root = job.workload.document.root;
+  for (const Parameter& parameter : workload.parameters)
+    job.constants[parameter.key] = parameter.value;
+  if (const Node* host = root.find("host")) job.host = make_host(*host);
+  if (const Node* reference = root.find("reference"))
+    job.host = std::make_unique<ReferenceLibrary>(*reference, std::move(job.host));
+  if (job.host != nullptr) job.host->prepare(job);
+  const Node* buffers = root.find("buffers");
+  if (buffers != nullptr) read_buffer_files(*buffers, job);
+  if (const Node* constants = root.find("constants")) {
+    for (const Node& node : constants->table()) {
+      require_identifier(node);
+      job.constants[node.key] = evaluate_field(node, job.constants);
+    }
+  }
+  if (buffers != nullptr) complete_buffers(*buffers, job);
+  assemble(job, library);
+  if (const Node* launches = root.find("launches")) {
+    read_launches(*launches, job);
+  } else {
+    for (const Kernel& kernel : job.program.kernels)
+      job.launches.push_back({kernel.name, kernel.name});
+  }
+  if (const Node* limit = root.find("max_cycles"))
+    job.max_cycles = integer_field(*limit, job.constants, 0, INT64_MAX);
+  declared_metrics(job);  // so that a mistake in one is found before the run
+
+  job.hashes["workload"] = workload.document.hash;
+  if (for_timing) {
+    // A kernel that never runs is no reason to refuse.
+    std::erase_if(job.program.kernels, [&](const Kernel& kernel) {
+      return std::ranges::count(job.launches, kernel.name, &Launch::kernel) == 0;
+    });
+    job.timing_plan = plan_timing(job.program);
+  }
+  for (std::size_t i = 0; i < job.buffers.size(); ++i) {
+    JobBuffer& buffer = job.buffers[i];
+    if (for_timing && !job.timing_plan->buffer_needed[i]) {
+      job.hashes["buffer:" + buffer.name] = content_hash(to_string(
+          Array::Shape{job.size(buffer.name + ".rows"), job.size(buffer.name + ".columns")}));
+      continue;
+    }
+    if (is_hollow(job, buffer)) {
+      make_solid(job, buffer);
+      check_total_bytes(job, {workload.name});
+    }
+    fill_randomly(buffer, job.integer("seed"));
+    const std::span<const std::byte> bytes = buffer.array.bytes();
+    job.hashes["buffer:" + buffer.name] =
+        content_hash({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  }
+  return job;
+}
+
+Metrics Job::metrics() const {
+  Metrics all = declared_metrics(*this);
+  if (host != nullptr) std::ranges::move(host->remarks(), std::back_inserter(all));
+  if (host != nullptr && !timing_plan)
+    std::ranges::move(host->score(*this), std::back_inserter(all));
+  return all;
+}
+
+}  // namespace hdcsim
