@@ -1,4 +1,4 @@
-// The built program refuses what is past each limit of docs/limits.md, in little memory and time.
+// The built program refuses what is past each limit of docs/command-line.md, in little memory and time.
 #include <fmt/core.h>
 
 #include "tests/support/process.hpp"
