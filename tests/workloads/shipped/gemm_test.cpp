@@ -155,8 +155,8 @@ TEST_CASE("edge multiplies to the same bits more slowly", "[dense]") {
         10 * run_checked("gemm").number("/cycles"));
 }
 
-TEST_CASE("the cycles in docs/gemm.md are those of a run", "[dense]") {
-  const std::string page = read_bytes(source_dir() / "docs/gemm.md");
+TEST_CASE("the cycles in docs/workloads.md are those of a run", "[dense]") {
+  const std::string page = read_bytes(source_dir() / "docs/workloads.md");
   for (const std::string& style : kStyles) {
     const Reply reply = run_checked("gemm", {style});
     std::string cycles = reply.json("/cycles");
