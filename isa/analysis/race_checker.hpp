@@ -1,5 +1,5 @@
 // Finds conflicting accesses that nothing orders, and reads of shared memory that nobody wrote.
-// docs/memory.md has the memory model that it holds a program to.
+// docs/assembly.md has the memory model that it holds a program to.
 #pragma once
 
 #include <deque>

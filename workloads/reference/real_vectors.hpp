@@ -1,4 +1,4 @@
-// Real and complex hypervectors. Sums run in the order that docs/vsa-workloads.md gives, and no
+// Real and complex hypervectors. Sums run in the order that docs/assembly.md gives, and no
 // function of the host's maths library is used but fma, sqrt and rounding, which are exact.
 #pragma once
 

@@ -1,4 +1,4 @@
-// Caches, global atomics and DRAM against the formulas of docs/memory.md.
+// Caches, global atomics and DRAM against the formulas of docs/timing.md.
 #include <fmt/core.h>
 
 #include "tests/support/catch.hpp"
