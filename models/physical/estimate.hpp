@@ -1,5 +1,5 @@
 // First-order estimates of a machine's area, and of the energy that a run takes on it. They rank
-// machines; they do not predict silicon. docs/energy.md has the formulas.
+// machines; they do not predict silicon. docs/architectures.md has the formulas.
 #pragma once
 
 #include <string>

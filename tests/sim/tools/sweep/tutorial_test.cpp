@@ -23,7 +23,7 @@ std::string commands_of(const std::string& page) {
 
 TEST_CASE("the sweep tutorial's commands give its answer", "[sweep]") {
   const TempDir folder;
-  const std::string page = read_text(source_dir() / "docs/tutorial-sweep.md");
+  const std::string page = read_text(source_dir() / "docs/sweeps.md");
   const Reply reply = Process({"sh", "-ec", "cd \"$1\"; PATH=$2:$PATH\n" + commands_of(page), "sh",
                                folder.path(), built_program().parent_path()},
                               folder.path() / "log")
