@@ -1,4 +1,4 @@
-// The numbers and texts that a recorded trace is made of. docs/trace-format.md specifies them.
+// The numbers and texts that a recorded trace is made of. docs/traces.md specifies them.
 #pragma once
 
 #include <cstdint>
