@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the probes and runs them on an H100: see docs/h100-measurements.md.
+# Builds the probes and runs them on an H100: see docs/accuracy.md.
 set -euo pipefail
 
 if (($# < 1)); then
