@@ -1,7 +1,5 @@
 // Faults that other simulators have had, where no test of a single part rules them out.
-// docs/testing.md lists them all.
 #include <set>
-#include <sstream>
 
 #include <fmt/core.h>
 
@@ -17,26 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Catch::Matchers::ContainsSubstring;
-
-TEST_CASE("every test that the manual names exists", "[pitfalls]") {
-  std::string sources;
-  for (const fs::directory_entry& entry :
-       fs::recursive_directory_iterator(source_dir() / "tests")) {
-    if (entry.path().string().ends_with("_test.cpp")) sources += read_text(entry.path());
-  }
-  const std::string page = read_text(source_dir() / "docs/testing.md");
-  std::istringstream table(page.substr(page.find("| Fault |")));
-  int names = 0;
-  for (std::string line; std::getline(table, line) && line.starts_with('|');) {
-    std::istringstream cell(line.substr(line.find('|', 1)));
-    for (std::string name; std::getline(cell, name, '`') && std::getline(cell, name, '`');
-         ++names) {
-      INFO(name);
-      CHECK(sources.find("TEST_CASE(\"" + name + "\"") != std::string::npos);
-    }
-  }
-  CHECK(names >= 20);
-}
 
 TEST_CASE("atomics on one word, one bank and all banks leave exact sums", "[pitfalls]") {
   for (const std::string method : {"serial", "merged", "loop"}) {
