@@ -1,4 +1,5 @@
-// The built program refuses what is past each limit of docs/command-line.md, in little memory and time.
+// The built program refuses what is past each limit of docs/command-line.md, quickly and in little
+// memory.
 #include <fmt/core.h>
 
 #include "tests/support/process.hpp"
