@@ -3,42 +3,17 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <string_view>
 
+#include "isa/limits.hpp"
 #include "isa/numbers/type.hpp"
 #include "isa/registers.hpp"
+#include "isa/traits.hpp"
 
 namespace hdcsim {
 
 struct Thread;
 struct Instruction;
-
-/// The kind of work that an instruction is. A machine gives each a unit, an interval and a latency.
-// clang-format off
-enum class Timing : std::uint8_t {
-  loop_end, halt, barrier, branch,
-  scalar, scalar_multiply, scalar_divide, scalar_float,
-  simd_integer, simd_float, simd_special, simd_merge, compare, flag, permute, permute_network,
-  reduce, count_bits, dot, search,
-  load, store, atomic, atomic_count, atomic_swap, atomic_float, dma, dma_wait,
-  tile_control, tile_clear, tile_multiply, tile_move, tile_load, tile_store,
-};
-inline constexpr std::array<std::string_view, 34> kTimingNames{
-  "loop_end", "halt", "barrier", "branch",
-  "scalar", "scalar_multiply", "scalar_divide", "scalar_float",
-  "simd_integer", "simd_float", "simd_special", "simd_merge", "compare", "flag", "permute", "permute_network",
-  "reduce", "count_bits", "dot", "search",
-  "load", "store", "atomic", "atomic_count", "atomic_swap", "atomic_float", "dma", "dma_wait",
-  "tile_control", "tile_clear", "tile_multiply", "tile_move", "tile_load", "tile_store"};
-// clang-format on
-inline constexpr std::size_t kTimingCount = kTimingNames.size();
-inline constexpr std::size_t kMaxTimings = 64;
-
-Timing timing_named(std::string_view name);
-inline std::string_view name_of(Timing timing) {
-  return kTimingNames[static_cast<std::size_t>(timing)];
-}
 
 using Execute = void (*)(Thread&, const Instruction&);
 
@@ -54,7 +29,7 @@ struct Semantics {
 struct Operation {
   std::string_view mnemonic;
   std::string_view operands;
-  Timing timing;
+  Traits traits;
   Semantics semantics;
   std::string_view summary;
 };
@@ -62,12 +37,12 @@ struct Operation {
 struct Operand {
   enum class Kind : std::uint8_t {
     reg,
-    immediate,  ///< a branch target is the immediate index of an instruction
-    discard,    ///< `_`: a result that nobody wants, or waits for
-    address,    ///< `value` plus `reg`, if `has_base`
+    immediate,
+    discard,  ///< `_`: a result that nobody wants, or waits for
+    address,  ///< `value` plus `reg`, if `has_base`
   };
   /// A discarded result goes to a spare register past the end of the scalar or vector file.
-  static constexpr std::uint8_t kSpare = 64;
+  static constexpr std::uint8_t kSpare = describe(File::scalar).count;
 
   Kind kind = Kind::immediate;
   Register reg;
@@ -84,14 +59,14 @@ struct Operand {
 /// A few register ids.
 class RegisterList {
  public:
-  static constexpr std::uint8_t kNone = kRegisterCount;
+  static constexpr RegisterId kNone = kRegisterCount;
 
   RegisterList() { ids_.fill(kNone); }
 
   void add(Register reg) { ids_.at(size_++) = reg.id(); }
   [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] const std::uint8_t* begin() const { return ids_.data(); }
-  [[nodiscard]] const std::uint8_t* end() const { return ids_.data() + size_; }
+  [[nodiscard]] const RegisterId* begin() const { return ids_.data(); }
+  [[nodiscard]] const RegisterId* end() const { return ids_.data() + size_; }
 
   /// Visits each id, and then kNone up to `Usual` visits, so that most lists need no loop.
   template <std::size_t Usual, class Visit>
@@ -104,7 +79,7 @@ class RegisterList {
   }
 
  private:
-  std::array<std::uint8_t, 11> ids_{};
+  std::array<RegisterId, 9> ids_{};  ///< six operands, two steps and a mask
   std::uint8_t size_ = 0;
 };
 
@@ -112,7 +87,12 @@ struct Instruction {
   static constexpr std::size_t kMaxOperands = 6;
 
   Execute execute = nullptr;
-  Timing timing = Timing::scalar;  ///< the row's, or its float counterpart
+  // What its row's traits come to, close at hand.
+  Timing timing{};
+  Control control = Control::none;
+  MemoryUse memory = MemoryUse::none;
+  std::uint8_t fills = 0;
+
   Type type = Type::none;
   Type source_type = Type::none;
   bool masked = false;  ///< `if f3`, or `if !f3` with `mask_inverted`
@@ -123,6 +103,8 @@ struct Instruction {
   /// In timing mode: it works out its record, and need not compute or move values.
   bool skipped = false;
   bool endless = false;  ///< a backward jump from which no path leads to a halt
+  /// Where it may go other than to the next: to a label, past a loop, or back to the loop's body.
+  std::uint32_t target = 0;
 
   RegisterList reads;
   RegisterList writes;  ///< results; a post-incremented base is only among the reads
@@ -131,6 +113,14 @@ struct Instruction {
   const Operation* operation = nullptr;
   std::uint32_t index = 0;   ///< its place in the program
   std::uint32_t origin = 0;  ///< its entry in Program::origins
+
+  [[nodiscard]] bool has(std::uint8_t fields) const { return (fills & fields) != 0; }
+  [[nodiscard]] bool has_target() const {
+    return has(field::kTaken) || control == Control::loop_end;
+  }
+  [[nodiscard]] bool falls_through() const {
+    return control != Control::jump && control != Control::halt;
+  }
 };
 
 }  // namespace hdcsim

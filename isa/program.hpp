@@ -18,6 +18,9 @@ struct Origin {
   std::uint32_t line = 0;
   std::string text;
   std::optional<std::uint32_t> caller;
+
+  /// Without its folders, so that how its path was spelt changes no report.
+  [[nodiscard]] std::string file_name() const { return file.substr(file.rfind('/') + 1); }
 };
 
 /// An entry point, and the instructions [first, end) that it can reach.
@@ -51,6 +54,7 @@ struct Program {
 /// A grid of groups of threads that all start at one kernel.
 struct Launch {
   static constexpr std::uint32_t kMaxThreads = 4096;
+  static constexpr std::uint32_t kMaxGridSide = INT32_MAX;
 
   std::string name;
   std::string kernel;

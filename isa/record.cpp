@@ -6,6 +6,20 @@
 
 namespace hdcsim {
 
+const Access* Record::written() const {
+  const MemoryUse use = instruction->memory;
+  if (use == MemoryUse::transfer) return &destination;
+  return use == MemoryUse::store || use == MemoryUse::atomic ? &access : nullptr;
+}
+
+std::uint64_t Record::operations() const {
+  const WorkCount work = instruction->operation->traits.work;
+  if (work == WorkCount::products) return std::uint64_t{2} * tile.m * tile.n * tile.k;
+  if (work == WorkCount::each_result) return std::uint64_t{elements} * results;
+  if (work == WorkCount::elements) return elements;
+  return work == WorkCount::one ? 1 : 0;
+}
+
 ProgramFault deadlock_fault(const LaunchSource& source, std::vector<StoppedThread> waiting) {
   constexpr std::size_t kListed = 8;
   std::ranges::sort(waiting, {}, &StoppedThread::thread);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <span>
 #include <vector>
@@ -38,7 +39,7 @@ struct TileShape {
   std::uint32_t k = 0;
 };
 
-/// Each field is meaningful only for the timing classes that use it.
+/// Of the fields after the size, those that the instruction does not fill hold stale values.
 struct Record {
   const Instruction* instruction = nullptr;
   std::uint32_t elements = 0;   ///< vector length or dimension; 0 for scalar work
@@ -51,6 +52,10 @@ struct Record {
   Access destination;  ///< where a DMA transfer writes
 
   [[nodiscard]] std::uint64_t total_bits() const { return std::uint64_t{elements} * bits; }
+  /// The memory that the instruction wrote, or null.
+  [[nodiscard]] const Access* written() const;
+  /// The arithmetic that it did, as a roofline counts it.
+  [[nodiscard]] std::uint64_t operations() const;
 };
 
 /// One thread's instructions in order, whether executed now or read from a trace.
@@ -72,6 +77,12 @@ class GroupSource {
  public:
   virtual ~GroupSource() = default;
   virtual ThreadSource& thread(std::uint32_t index) = 0;
+};
+
+template <class Source>
+struct GroupOf : GroupSource {
+  ThreadSource& thread(std::uint32_t index) override { return threads[index]; }
+  std::deque<Source> threads;
 };
 
 /// What a machine runs. A group's state exists only while a cluster holds it.

@@ -1,4 +1,4 @@
-// The register files of a thread, and the limits that a program can rely on.
+// The register files of a thread. Each is one row here, and its storage in Thread.
 #pragma once
 
 #include <array>
@@ -8,26 +8,65 @@
 
 namespace hdcsim {
 
-enum class File : std::uint8_t { scalar, vector, flag, hyper, counter, x, y, z };
+/// A register's number among those of all files.
+using RegisterId = std::uint16_t;
 
 struct RegisterFile {
+  /// Bytes can be read as any type. Numbers keep the type that they were given.
+  enum class Holds : std::uint8_t { bytes, bits, numbers };
+  enum Trait : std::uint8_t {
+    kDiscardable = 1,  ///< `_` may stand for a result
+    kSized = 2,        ///< a register is as large as its contents, and counts as the thread's state
+    kBulk = 4,         ///< timing mode skips the arithmetic on it
+    kInOrder = 8,      ///< writes land in order, but only after a multiply has read the old value
+    kAccumulates = 16,  ///< a multiply may add to it before the last one's result is out
+  };
+
   char letter;
-  std::uint8_t first;  ///< the number of its register 0 among all registers
   std::uint8_t count;
   std::string_view name;
+  std::string_view directive;  ///< the one that names its registers
+  Holds holds;
+  unsigned traits = 0;
+  RegisterId first = 0;
+
+  [[nodiscard]] constexpr bool is(Trait trait) const { return (traits & trait) != 0; }
 };
 
-inline constexpr std::array<RegisterFile, 8> kRegisterFiles{{
-    {'r', 0, 64, "scalar"},
-    {'v', 64, 64, "vector"},
-    {'f', 128, 16, "flag"},
-    {'h', 144, 32, "hypervector"},
-    {'c', 176, 16, "counter"},
-    {'x', 192, 8, "tile X"},
-    {'y', 200, 8, "tile Y"},
-    {'z', 208, 16, "accumulator"},
-}};
-inline constexpr std::size_t kRegisterCount = 224;
+inline constexpr auto kRegisterFiles = [] {
+  using enum RegisterFile::Holds;
+  using enum RegisterFile::Trait;
+  auto files = std::to_array<RegisterFile>({
+      {'r', 64, "scalar", ".scalar", bytes, kDiscardable},
+      {'v', 64, "vector", ".vector", bytes, kDiscardable | kSized},
+      {'f', 16, "flag", ".flag", bits},
+      {'h', 32, "hypervector", ".hyper", bits, kSized | kBulk},
+      {'c', 16, "counter", ".counter", numbers, kSized | kBulk},
+      {'x', 8, "tile X", ".tile_x", numbers, kSized | kBulk | kInOrder},
+      {'y', 8, "tile Y", ".tile_y", numbers, kSized | kBulk | kInOrder},
+      {'z', 16, "accumulator", ".tile_z", numbers, kSized | kBulk | kAccumulates},
+  });
+  for (std::size_t i = 1; i < files.size(); ++i)
+    files[i].first = static_cast<RegisterId>(files[i - 1].first + files[i - 1].count);
+  return files;
+}();
+inline constexpr RegisterId kRegisterCount =
+    kRegisterFiles.back().first + kRegisterFiles.back().count;
+
+/// The row of the file with that letter; past the last if there is none.
+constexpr std::uint8_t file_row(char letter) {
+  std::uint8_t row = 0;
+  while (row < kRegisterFiles.size() && kRegisterFiles[row].letter != letter) ++row;
+  return row;
+}
+
+/// A row of kRegisterFiles. Only those that code singles out need a name.
+// clang-format off
+enum class File : std::uint8_t {
+  scalar = file_row('r'), vector = file_row('v'), flag = file_row('f'), hyper = file_row('h'),
+  counter = file_row('c'), x = file_row('x'), y = file_row('y'), z = file_row('z'),
+};
+// clang-format on
 
 constexpr const RegisterFile& describe(File file) {
   return kRegisterFiles[static_cast<std::size_t>(file)];
@@ -37,31 +76,15 @@ struct Register {
   File file = File::scalar;
   std::uint8_t index = 0;
 
-  /// Its number among all registers, below kRegisterCount.
-  [[nodiscard]] constexpr std::uint8_t id() const {
-    return static_cast<std::uint8_t>(describe(file).first + index);
+  static constexpr Register with_id(RegisterId id) {
+    std::size_t row = kRegisterFiles.size() - 1;
+    while (id < kRegisterFiles[row].first) --row;
+    return {static_cast<File>(row), static_cast<std::uint8_t>(id - kRegisterFiles[row].first)};
+  }
+  [[nodiscard]] constexpr RegisterId id() const {
+    return static_cast<RegisterId>(describe(file).first + index);
   }
   [[nodiscard]] std::string name() const { return describe(file).letter + std::to_string(index); }
 };
-
-inline constexpr std::uint32_t kMaxVectorLength = 256;
-inline constexpr std::uint32_t kMaxDimension = 1U << 20;
-inline constexpr std::uint32_t kMaxTileSide = 256;
-inline constexpr std::uint32_t kMaxTileDepth = 1U << 16;
-inline constexpr std::uint32_t kMaxLoopDepth = 16;
-
-/// An address is a segment number above a byte offset. Segment 0 is unmapped, 1 is the group's
-/// shared memory, and each buffer has one of its own, so no index can stray into a neighbour.
-inline constexpr unsigned kOffsetBits = 40;
-inline constexpr std::uint64_t kSharedSegment = 1;
-inline constexpr std::uint64_t kFirstBufferSegment = 2;
-inline constexpr std::uint64_t kMaxSharedBytes = std::uint64_t{1} << 30;
-
-constexpr std::uint64_t segment_address(std::uint64_t segment) { return segment << kOffsetBits; }
-
-/// An address just below a segment belongs to it, at a negative offset.
-constexpr std::uint64_t nearest_segment(std::uint64_t address) {
-  return (address + segment_address(1) / 2) >> kOffsetBits;
-}
 
 }  // namespace hdcsim

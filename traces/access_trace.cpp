@@ -1,7 +1,6 @@
 #include "traces/access_trace.hpp"
 
 #include <algorithm>
-#include <deque>
 
 #include <fmt/core.h>
 
@@ -14,7 +13,6 @@ namespace {
 // Added to an operation's first variant.
 constexpr std::uint32_t kWaits = 1;
 constexpr std::uint32_t kIsAwaited = 2;
-constexpr std::uint64_t kGlobalBytes = std::uint64_t{1} << 48;
 
 /// The per-lane instruction that a name such as `load`, `max.i32` or `cas.u64` stands for.
 Instruction instruction_for(std::string_view name, const Location& where) {
@@ -90,13 +88,9 @@ class AccessTrace::Source : public LaunchSource {
         trace_(trace) {}
 
   std::unique_ptr<GroupSource> open(std::uint64_t /*group*/) override {
-    struct Group : GroupSource {
-      ThreadSource& thread(std::uint32_t index) override { return players[index]; }
-      std::deque<Player> players;
-    };
-    auto group = std::make_unique<Group>();
+    auto group = std::make_unique<GroupOf<Player>>();
     for (const std::vector<Step>& steps : trace_.threads_)
-      group->players.emplace_back(trace_, steps);
+      group->threads.emplace_back(trace_, steps);
     return group;
   }
 
@@ -110,13 +104,10 @@ AccessTrace::AccessTrace(std::string_view text, std::string file) : file_(std::m
   while (lines.next_line()) read_line(lines);
   if (threads_.empty()) throw InputError({file_}, "there are no accesses");
 
-  Instruction& halt = program_.code.emplace_back();
-  halt.operation = find_operation("halt");
-  halt.index = static_cast<std::uint32_t>(program_.code.size() - 1);
-  halt.origin = static_cast<std::uint32_t>(program_.origins.size());
-  decode(halt);
+  const auto last = static_cast<std::uint32_t>(program_.code.size());
+  program_.code.push_back(final_halt(last, static_cast<std::uint32_t>(program_.origins.size())));
   program_.origins.push_back({file_, static_cast<std::uint32_t>(lines.where().line), "the end"});
-  program_.kernels[0].end = halt.index + 1;
+  program_.kernels[0].end = last + 1;
 }
 
 std::unique_ptr<LaunchSource> AccessTrace::source() const {
@@ -159,10 +150,10 @@ void AccessTrace::read_line(TextLines& line) {
     if (++step.lanes > kMaxVectorLength)
       throw InputError(where, fmt::format("an access has at most {} lanes", kMaxVectorLength));
     const std::uint64_t end =
-        (step.space == Space::shared ? kMaxSharedBytes : kGlobalBytes) - bytes + 1;
+        (step.space == Space::shared ? kMaxSharedBytes : kMaxGlobalBytes) - bytes + 1;
     const std::uint64_t address =
         addresses_.emplace_back(line.number_below(end, word, "an address"));
-    if (instruction.timing >= Timing::atomic && address % bytes != 0) {
+    if (instruction.memory == MemoryUse::atomic && address % bytes != 0) {
       throw InputError(where, fmt::format("an atomic's address must be a multiple of {}", bytes));
     }
     if (step.space == Space::shared) shared_bytes = std::max(shared_bytes, address + bytes);

@@ -104,7 +104,7 @@ class Player : public ThreadSource, public GroupSource {
 
   const Record& commit(Cycle now) override {
     record_ = {.instruction = next_};
-    if (next_->timing == Timing::load || next_->timing == Timing::store) {
+    if (next_->has(field::kAccess)) {
       constexpr std::uint64_t kBytes = MemoryTrace::kRequestBytes;
       record_.access = {.rows = 1, .bytes = kBytes, .address = left_[0].address / kBytes * kBytes};
       left_ = left_.subspan(1);

@@ -13,12 +13,6 @@ constexpr std::uint64_t clock_of(std::uint64_t group, std::uint32_t thread = Lau
 }
 static_assert(Launch::kMaxThreads < 1 << 13);
 
-/// Other atomics only accumulate: they order nothing but themselves.
-bool synchronises(const Instruction& instruction) {
-  const std::string_view mnemonic = instruction.operation->mnemonic;
-  return mnemonic.starts_with("atom.") || mnemonic == "vatom.cas" || mnemonic == "vatom.exch";
-}
-
 }  // namespace
 
 // Everything in an earlier launch happened before everything in this one.
@@ -30,30 +24,19 @@ void RaceChecker::launch_started(const LaunchSource& source) {
 }
 
 void RaceChecker::executed(const Thread& thread) {
-  const auto plain = [&](Use use) {
+  const MemoryUse use = thread.record.instruction->memory;
+  const Control control = thread.record.instruction->control;
+  if (use == MemoryUse::load || use == MemoryUse::store) {
     const Actor actor = actor_of(thread);
-    touch(actor, thread.record.access, use, stamp(actor));
-  };
-  // clang-format off
-  switch (thread.record.instruction->timing) {
-    case Timing::load:
-    case Timing::tile_load:
-    case Timing::search:       return plain(Use::read);
-    case Timing::store:
-    case Timing::tile_store:   return plain(Use::write);
-    case Timing::atomic:
-    case Timing::atomic_count:
-    case Timing::atomic_swap:
-    case Timing::atomic_float: return atomic(actor_of(thread));
-    case Timing::dma:          return start_transfer(actor_of(thread));
-    case Timing::dma_wait:     return wait_for_transfers(actor_of(thread));
-    case Timing::barrier:      return arrive_at_barrier(actor_of(thread));
-    case Timing::halt:
-      if (++actor_of(thread).group.halted == thread.launch.threads) groups_.erase(thread.group);
-      return;
-    default:                   return;
+    touch(actor, thread.record.access, use == MemoryUse::load ? Use::read : Use::write,
+          stamp(actor));
   }
-  // clang-format on
+  if (use == MemoryUse::atomic) atomic(actor_of(thread));
+  if (use == MemoryUse::transfer) start_transfer(actor_of(thread));
+  if (control == Control::wait) wait_for_transfers(actor_of(thread));
+  if (control == Control::barrier) arrive_at_barrier(actor_of(thread));
+  if (control == Control::halt && ++actor_of(thread).group.halted == thread.launch.threads)
+    groups_.erase(thread.group);
 }
 
 RaceChecker::Actor RaceChecker::actor_of(const Thread& thread) {
@@ -109,7 +92,7 @@ void RaceChecker::arrive_at_barrier(const Actor& actor) {
 void RaceChecker::atomic(const Actor& actor) {
   const Access& access = actor.thread.record.access;
   const Instruction& instruction = *actor.thread.record.instruction;
-  if (!synchronises(instruction)) return touch(actor, access, Use::atomic, stamp(actor));
+  if (!instruction.operation->traits.orders) return touch(actor, access, Use::atomic, stamp(actor));
 
   auto& released = memory_of(actor, access.space).released;
   // A thread that drops the old value cannot have waited for it.

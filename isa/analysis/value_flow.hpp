@@ -1,30 +1,25 @@
-// Follows, before a program runs, which of its values timing mode would not know, and which buffers
-// each of its accesses can reach.
+// How values pass through an instruction. Timing mode follows those that it skips before a program
+// runs, and a trace those that depend on timing as it runs: both ask whether one of them steers.
 #pragma once
 
-#include <algorithm>
 #include <bitset>
-#include <vector>
 
-#include "isa/program.hpp"
+#include "isa/instruction.hpp"
 
 namespace hdcsim {
 
-/// A set of shared memory (bit 0) and buffers. The buffers past its size share its last bit.
-using Regions = std::bitset<128>;
+using RegisterSet = std::bitset<kRegisterCount>;
 
-constexpr std::size_t region_of_buffer(std::size_t buffer) {
-  return std::min(buffer + 1, Regions().size() - 1);
-}
+struct ValueFlow {
+  explicit ValueFlow(const Instruction& instruction);
 
-struct InstructionFlow {
-  bool skipped = false;  ///< its values are skipped arithmetic, or come from some
-  bool steered = false;  ///< such a value decides its path, its size or its addresses
-  Regions reads;
-  Regions writes;
+  RegisterSet reads;     ///< all of them, with the mask and the lanes that it keeps
+  RegisterSet inputs;    ///< the operands that results and stored values are made from
+  RegisterSet steering;  ///< those that decide a branch, an address, a size or the lanes accessed
+  RegisterSet picking;   ///< those that choose an element within a register
+  RegisterSet writes;
+  const Operand* source = nullptr;  ///< the address that it reads from
+  const Operand* sink = nullptr;    ///< and the one that it writes to
 };
-
-/// An entry for each instruction.
-std::vector<InstructionFlow> follow_values(const Program& program);
 
 }  // namespace hdcsim

@@ -217,12 +217,9 @@ class Assembler {
   }
 
   void directive(const Token& word, Cursor& cursor, Scope& scope) {
-    static const std::map<std::string, File, std::less<>> declarations{
-        {".scalar", File::scalar}, {".vector", File::vector},   {".flag", File::flag},
-        {".hyper", File::hyper},   {".counter", File::counter}, {".tile_x", File::x},
-        {".tile_y", File::y},      {".tile_z", File::z}};
-    if (const auto file = declarations.find(word.text); file != declarations.end()) {
-      declare_registers(file->second, cursor, scope);
+    const auto* file = std::ranges::find(kRegisterFiles, word.text, &RegisterFile::directive);
+    if (file != kRegisterFiles.end()) {
+      declare_registers(File{file_row(file->letter)}, cursor, scope);
     } else if (word.is(".const") || word.is(".param")) {
       define_constant(word.is(".param"), cursor, scope);
     } else if (word.is(".shared")) {
@@ -250,7 +247,7 @@ class Assembler {
     } else {
       std::vector<std::string> known{".const", ".param", ".shared", ".include", ".assert", ".macro",
                                      ".rept",  ".if",    ".kernel", ".scope",   ".end"};
-      for (const auto& declaration : declarations) known.push_back(declaration.first);
+      for (const RegisterFile& row : kRegisterFiles) known.emplace_back(row.directive);
       reject(word, fmt::format("unknown directive '{}'{}", word.text,
                                word.text.starts_with(".end") ? "; every block ends with '.end'"
                                                              : suggestion(word.text, known)));

@@ -54,7 +54,7 @@ std::string address_text(const Program& program, const Operand& operand) {
 
 std::string operand_text(const Program& program, const Instruction& instruction,
                          const OperandSyntax& syntax, const Operand& operand) {
-  if (syntax.form == Form::label) return fmt::format("L{}", operand.value);
+  if (syntax.form == Form::label) return fmt::format("L{}", instruction.target);
   if (operand.kind == Operand::Kind::address) return address_text(program, operand);
   if (operand.kind == Operand::Kind::discard) return "_";
   if (operand.kind == Operand::Kind::reg) return operand.reg.name();
@@ -76,10 +76,9 @@ std::string origin_table(const Program& program) {
 std::string kernel_text(const Program& program, const Kernel& kernel, Listing listing) {
   std::set<std::uint64_t> targets;
   for (std::uint32_t i = kernel.first; i < kernel.end; ++i) {
-    const Signature signature = signature_of(*program.code[i].operation);
-    if (!signature.operands.empty() && signature.operands.back().form == Form::label) {
-      targets.insert(program.code[i].operands[signature.operands.size() - 1].value);
-    }
+    const Control control = program.code[i].control;
+    if (control == Control::jump || control == Control::branch)
+      targets.insert(program.code[i].target);
   }
   std::string text = fmt::format("\n.kernel {}\n", kernel.name);
   if (kernel.shared_bytes > 0) text += fmt::format(".shared shared.all, {}\n", kernel.shared_bytes);
@@ -92,8 +91,7 @@ std::string kernel_text(const Program& program, const Kernel& kernel, Listing li
     if (listing == Listing::flat) {
       text += fmt::format(".at {}\n{}\n", instruction.origin, line);
     } else {
-      const std::string file =
-          quoted_string(std::filesystem::path(origin.file).filename().string());
+      const std::string file = quoted_string(origin.file_name());
       text += fmt::format("{:<56}; {}:{}\n", line, file.substr(1, file.size() - 2), origin.line);
     }
   }

@@ -125,7 +125,7 @@ std::string wanted(const OperandSyntax& syntax) {
 Operand parse_value(const OperandSyntax& syntax, const Instruction& instruction, Cursor& cursor,
                     Scope& scope) {
   const Token& start = cursor.peek();
-  if (!syntax.read && syntax.file <= File::vector && cursor.accept("_")) {
+  if (!syntax.read && describe(syntax.file).is(RegisterFile::kDiscardable) && cursor.accept("_")) {
     return {.kind = Operand::Kind::discard, .reg = {syntax.file, Operand::kSpare}};
   }
   const Value value = parse_expression(cursor, scope);
@@ -136,8 +136,8 @@ Operand parse_value(const OperandSyntax& syntax, const Instruction& instruction,
       std::holds_alternative<std::int64_t>(value) || std::holds_alternative<double>(value);
   if (!number || syntax.form == Form::reg || syntax.form == Form::tile_operand) {
     reject(start, fmt::format("operand '{}' of '{} {}' must be {}", syntax.name,
-                              instruction.operation->mnemonic, instruction.operation->operands,
-                              wanted(syntax)));
+                              instruction.operation->mnemonic,
+                              operands_text(*instruction.operation), wanted(syntax)));
   }
   return {.value = immediate(value, immediate_type(syntax, instruction), start)};
 }
@@ -173,7 +173,7 @@ ParsedInstruction parse_instruction(const Token& mnemonic, Cursor& cursor, Scope
   const auto misused = [&](std::string_view how) {
     reject(cursor.peek(),
            fmt::format("{}: the form is '{} {}'", how, instruction.operation->mnemonic,
-                       instruction.operation->operands));
+                       operands_text(*instruction.operation)));
   };
   for (std::size_t n = 0; n < signature.operands.size(); ++n) {
     const OperandSyntax& syntax = signature.operands[n];

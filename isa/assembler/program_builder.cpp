@@ -5,21 +5,8 @@
 #include <fmt/core.h>
 
 #include "isa/instructions/table.hpp"
-#include "isa/operand_syntax.hpp"
 
 namespace hdcsim {
-namespace {
-
-bool is(const Instruction& instruction, std::string_view mnemonic) {
-  return instruction.operation->mnemonic == mnemonic;
-}
-
-/// The operand that holds a branch's target.
-Operand& target_of(Instruction& branch) {
-  return branch.operands[signature_of(*branch.operation).operands.size() - 1];
-}
-
-}  // namespace
 
 void ProgramBuilder::begin_kernel(const Token& name) {
   if (in_kernel_) reject(name, "a kernel cannot begin inside another, or after code outside any");
@@ -52,14 +39,14 @@ void ProgramBuilder::add(const ParsedInstruction& parsed, std::uint32_t origin) 
                                                 : std::optional(open_loops_.back().index));
   if (parsed.label) branches_.push_back({index, *parsed.label});
 
-  if (is(instruction, "endloop")) {
+  if (instruction.control == Control::loop_end) {
     if (open_loops_.empty()) reject(parsed.mnemonic, "'endloop' has no 'loop'");
-    instruction.operands[0].value = open_loops_.back().index;
-    program_.code[open_loops_.back().index].operands[1].value = index;
+    instruction.target = open_loops_.back().index + 1;
+    program_.code[open_loops_.back().index].target = index + 1;
     open_loops_.pop_back();
   }
   instruction.loop_depth = static_cast<std::uint8_t>(open_loops_.size());
-  if (is(instruction, "loop")) {
+  if (instruction.control == Control::loop) {
     if (open_loops_.size() == kMaxLoopDepth) {
       reject(parsed.mnemonic, fmt::format("loops nest at most {} deep", kMaxLoopDepth));
     }
@@ -89,13 +76,9 @@ void ProgramBuilder::end_kernel(std::uint32_t origin) {
   if (!open_loops_.empty()) reject(open_loops_.back().label, "this 'loop' has no 'endloop'");
   Kernel& kernel = program_.kernels.back();
   const auto end = static_cast<std::uint32_t>(program_.code.size());
-  if (end == kernel.first || !is(program_.code.back(), "halt") || program_.labels.contains(end)) {
-    ParsedInstruction halt;
-    halt.instruction.operation = find_operation("halt");
-    decode(halt.instruction);
-    program_.code.push_back(halt.instruction);
-    program_.code.back().index = end;
-    program_.code.back().origin = origin;
+  if (end == kernel.first || program_.code.back().control != Control::halt ||
+      program_.labels.contains(end)) {
+    program_.code.push_back(final_halt(end, origin));
     enclosing_loop_.emplace_back();
   }
   kernel.end = static_cast<std::uint32_t>(program_.code.size());
@@ -109,24 +92,20 @@ void ProgramBuilder::end_kernel(std::uint32_t origin) {
 void ProgramBuilder::resolve(const Branch& branch) {
   const std::uint32_t target = branch.label.scope->label(branch.label);
   if (const auto loop = enclosing_loop_.at(target)) {
-    if (branch.index < *loop || branch.index > program_.code[*loop].operands[1].value) {
+    if (branch.index < *loop || branch.index >= program_.code[*loop].target) {
       reject(branch.label, "a branch cannot enter a hardware loop");
     }
   }
-  target_of(program_.code[branch.index]).value = target;
+  program_.code[branch.index].target = target;
 }
 
 void ProgramBuilder::mark_endless_loops(const Kernel& kernel) {
   std::multimap<std::uint32_t, std::uint32_t> sources;  // of the jumps to each instruction
   std::vector<std::uint32_t> pending;
-  for (const Branch& branch : branches_) {
-    sources.emplace(target_of(program_.code[branch.index]).value, branch.index);
-  }
   for (std::uint32_t i = kernel.first; i < kernel.end; ++i) {
     const Instruction& instruction = program_.code[i];
-    if (is(instruction, "halt")) pending.push_back(i);
-    if (is(instruction, "loop")) sources.emplace(instruction.operands[1].value + 1, i);
-    if (is(instruction, "endloop")) sources.emplace(instruction.operands[0].value + 1, i);
+    if (instruction.control == Control::halt) pending.push_back(i);
+    if (instruction.has_target()) sources.emplace(instruction.target, i);
   }
   // Walk backwards from every halt.
   std::vector<bool> can_halt(kernel.end - kernel.first);
@@ -135,25 +114,24 @@ void ProgramBuilder::mark_endless_loops(const Kernel& kernel) {
     pending.pop_back();
     if (can_halt[i - kernel.first]) continue;
     can_halt[i - kernel.first] = true;
-    if (i > kernel.first && !is(program_.code[i - 1], "jump")) pending.push_back(i - 1);
+    if (i > kernel.first && program_.code[i - 1].falls_through()) pending.push_back(i - 1);
     for (auto [edge, last] = sources.equal_range(i); edge != last; ++edge)
       pending.push_back(edge->second);
   }
   for (const Branch& branch : branches_) {
     Instruction& instruction = program_.code[branch.index];
     instruction.endless =
-        !can_halt[branch.index - kernel.first] && target_of(instruction).value <= branch.index;
+        !can_halt[branch.index - kernel.first] && instruction.target <= branch.index;
   }
 }
 
 void ProgramBuilder::count_registers(Kernel& kernel) const {
   for (std::uint32_t i = kernel.first; i < kernel.end; ++i) {
     for (const RegisterList* list : {&program_.code[i].reads, &program_.code[i].writes}) {
-      for (const std::uint32_t id : *list) {
-        std::size_t file = kRegisterFiles.size() - 1;
-        while (id < kRegisterFiles[file].first) --file;
-        kernel.registers[file] =
-            std::max(kernel.registers[file], id - kRegisterFiles[file].first + 1);
+      for (const RegisterId id : *list) {
+        const Register reg = Register::with_id(id);
+        std::uint32_t& used = kernel.registers[static_cast<std::size_t>(reg.file)];
+        used = std::max(used, reg.index + 1U);
       }
     }
   }

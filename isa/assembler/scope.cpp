@@ -12,13 +12,13 @@ namespace {
 std::optional<std::pair<File, std::uint32_t>> split_register(const Token& token) {
   const std::string& text = token.text;
   if (token.kind != Token::Kind::word || text.size() < 2) return std::nullopt;
-  const auto* file = std::ranges::find(kRegisterFiles, text[0], &RegisterFile::letter);
+  const std::uint8_t row = file_row(text[0]);
   std::uint32_t number = ~0U;
   const char* end = text.data() + text.size();
-  if (file == kRegisterFiles.end() || std::from_chars(text.data() + 1, end, number).ptr != end) {
+  if (row == kRegisterFiles.size() || std::from_chars(text.data() + 1, end, number).ptr != end) {
     return std::nullopt;
   }
-  return std::pair{static_cast<File>(file - kRegisterFiles.begin()), number};
+  return std::pair{File{row}, number};
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "isa/execution/executor.hpp"
 
-#include <deque>
-
 #include "isa/execution/thread.hpp"
 
 namespace hdcsim {
@@ -30,7 +28,7 @@ class Executor::LiveThread : public ThreadSource {
     if (observed_) [[unlikely]]
       notify();
     // The end of a hardware loop takes no issue slot, so the machine never sees it.
-    for (next_ = &code_[thread_.pc]; next_->timing == Timing::loop_end;
+    for (next_ = &code_[thread_.pc]; next_->control == Control::loop_end;
          next_ = &code_[thread_.pc]) {
       ++thread_.pc;
       next_->execute(thread_, *next_);
@@ -55,19 +53,17 @@ class Executor::LiveThread : public ThreadSource {
   Thread thread_;
 };
 
-class Executor::LiveGroup : public GroupSource {
+class Executor::LiveGroup : public GroupOf<LiveThread> {
  public:
   LiveGroup(Executor& executor, std::uint64_t group)
       : memory_(executor.buffers_, executor.kernel.shared_bytes) {
     for (std::uint32_t i = 0; i < executor.launch.threads; ++i) {
-      threads_.emplace_back(executor, group, i, memory_);
+      threads.emplace_back(executor, group, i, memory_);
     }
   }
-  ThreadSource& thread(std::uint32_t index) override { return threads_[index]; }
 
  private:
   AddressSpace memory_;
-  std::deque<LiveThread> threads_;
 };
 
 Executor::Executor(const Program& launched, const Launch& grid, const std::vector<Buffer>& buffers,

@@ -81,16 +81,13 @@ struct Thread {
     if (!operand.has_base) return operand.value;
     std::uint64_t& base = scalars[operand.reg.index];
     const std::uint64_t result = base + operand.value;
-    base += operand.has_step_register ? scalars[operand.step_register]
-                                      : static_cast<std::uint64_t>(operand.step);
+    base += step(operand);
     return result;
   }
 
   /// Warms the host's cache for the same access one `+=` step on, which may be in no buffer.
   void prefetch(const Operand& operand, const std::byte* accessed, std::size_t bytes) const {
-    const std::uint64_t step = operand.has_step_register ? scalars[operand.step_register]
-                                                         : static_cast<std::uint64_t>(operand.step);
-    const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(accessed) + step;
+    const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(accessed) + step(operand);
     // NOLINTBEGIN(performance-no-int-to-ptr): as pointer arithmetic it would be undefined
     __builtin_prefetch(reinterpret_cast<const void*>(next));
     __builtin_prefetch(reinterpret_cast<const void*>(next + bytes - 1));
@@ -126,6 +123,10 @@ struct Thread {
   }
 
  private:
+  [[nodiscard]] std::uint64_t step(const Operand& address) const {
+    return address.has_step_register ? scalars[address.step_register]
+                                     : static_cast<std::uint64_t>(address.step);
+  }
   const std::byte* broadcast(std::uint64_t value, std::uint32_t bytes, std::size_t slot);
 };
 

@@ -50,8 +50,12 @@ struct Tile {
 struct TileRegisters {
   bool enabled = false;
   TileShape shape{1, 1, 1};
-  std::array<Tile, 16> operands;  ///< X, then Y
-  std::array<Tile, 16> accumulators;
+  std::array<Tile, describe(File::x).count + describe(File::y).count> operands;  ///< X, then Y
+  std::array<Tile, describe(File::z).count> accumulators;
+
+  Tile& operand(Register reg) {
+    return operands[(reg.file == File::x ? 0 : describe(File::x).count) + reg.index];
+  }
 };
 
 /// z += x y, with k ascending and one rounding a step. The types and shapes must fit together.

@@ -30,8 +30,9 @@ void UntimedRunner::run_group(LaunchSource& source, std::uint64_t group) {
       }
       thread.commit(instructions_++);
       if (instructions_ % kProgressInterval == 0 && progress_) progress_(group);
-      if (instruction.timing == Timing::barrier) at_barrier.push_back({group, index, &instruction});
-      stopped = instruction.timing == Timing::barrier || instruction.timing == Timing::halt;
+      if (instruction.control == Control::barrier)
+        at_barrier.push_back({group, index, &instruction});
+      stopped = instruction.control == Control::barrier || instruction.control == Control::halt;
     }
     if (!stopped) runnable.push_back(index);
     if (at_barrier.size() == source.launch.threads) {

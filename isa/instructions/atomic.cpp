@@ -84,35 +84,47 @@ Semantics each() {
   return typed<LaneAtomic<Function>, Types>();
 }
 
+/// It orders nothing but other atomics.
+constexpr Traits accumulating(Commutes commutes) {
+  return {"atomic", "atomic_float", Control::none, MemoryUse::atomic, commutes};
+}
+
+constexpr Traits ordering(Commutes commutes) {
+  Traits traits = accumulating(commutes);
+  traits.orders = true;
+  return traits;
+}
+
 }  // namespace
 
 Family atomic_family() {
-  using enum Timing;
+  using enum Commutes;
+  constexpr Traits kSwap{.timing = "atomic_swap", .memory = MemoryUse::atomic, .orders = true};
   // clang-format off
   return {"Atomics", "Each returns the old value; write `_` to drop it. The address must be a multiple of the element's size. A `vatom` lane works on the element that its i32 index names, and lanes take effect in ascending order. Float types take the class `atomic_float`.", {
-    {"atom.add", "rd, [address], ra", atomic, one<kAdd, kSummable>(), "Store old + a."},
-    {"atom.sub", "rd, [address], ra", atomic, one<kSub>(), "Store old - a."},
-    {"atom.inc", "rd, [address], ra", atomic, one<kIncrement, kUnsigned>(), "Store old >= a ? 0 : old + 1."},
-    {"atom.dec", "rd, [address], ra", atomic, one<kDecrement, kUnsigned>(), "Store a if old is 0 or above a, else old - 1."},
-    {"atom.min", "rd, [address], ra", atomic, one<kMin>(), "Store the smaller of old and a."},
-    {"atom.max", "rd, [address], ra", atomic, one<kMax>(), "Store the larger of old and a."},
-    {"atom.and", "rd, [address], ra", atomic, one<kAnd>(), "Store old and a, bitwise."},
-    {"atom.or", "rd, [address], ra", atomic, one<kOr>(), "Store old or a, bitwise."},
-    {"atom.xor", "rd, [address], ra", atomic, one<kXor>(), "Store old xor a, bitwise."},
-    {"atom.exch", "rd, [address], ra", atomic, one<kExchange>(), "Store a."},
-    {"atom.cas", "rd, [address], ra, rb", atomic_swap, one<kCompareSwap>(), "Store b if old = a."},
-    {"vatom.add", "vd, [address], vi, va if fa", atomic, each<kAdd, kSummable>(), "`atom.add` in each lane."},
-    {"vatom.sub", "vd, [address], vi, va if fa", atomic, each<kSub>(), "`atom.sub` in each lane."},
-    {"vatom.inc", "vd, [address], vi, va if fa", atomic, each<kIncrement, kUnsigned>(), "`atom.inc` in each lane."},
-    {"vatom.dec", "vd, [address], vi, va if fa", atomic, each<kDecrement, kUnsigned>(), "`atom.dec` in each lane."},
-    {"vatom.min", "vd, [address], vi, va if fa", atomic, each<kMin>(), "`atom.min` in each lane."},
-    {"vatom.max", "vd, [address], vi, va if fa", atomic, each<kMax>(), "`atom.max` in each lane."},
-    {"vatom.and", "vd, [address], vi, va if fa", atomic, each<kAnd>(), "`atom.and` in each lane."},
-    {"vatom.or", "vd, [address], vi, va if fa", atomic, each<kOr>(), "`atom.or` in each lane."},
-    {"vatom.xor", "vd, [address], vi, va if fa", atomic, each<kXor>(), "`atom.xor` in each lane."},
-    {"vatom.exch", "vd, [address], vi, va if fa", atomic, each<kExchange>(), "`atom.exch` in each lane."},
-    {"vatom.cas", "vd, [address], vi, va, vb if fa", atomic_swap, each<kCompareSwap>(), "`atom.cas` in each lane."},
-    {"vatom.count", "[address], vi if fa", atomic_count, plain<count>({Type::u32}, Type::u32), "Add 1 in each lane and return nothing, so that a machine may merge lanes on one word."},
+    {"atom.add", "rd, [address], ra", ordering(sum), one<kAdd, kSummable>(), "Store old + a."},
+    {"atom.sub", "rd, [address], ra", ordering(sum), one<kSub>(), "Store old - a."},
+    {"atom.inc", "rd, [address], ra", ordering(up), one<kIncrement, kUnsigned>(), "Store old >= a ? 0 : old + 1."},
+    {"atom.dec", "rd, [address], ra", ordering(down), one<kDecrement, kUnsigned>(), "Store a if old is 0 or above a, else old - 1."},
+    {"atom.min", "rd, [address], ra", ordering(min), one<kMin>(), "Store the smaller of old and a."},
+    {"atom.max", "rd, [address], ra", ordering(max), one<kMax>(), "Store the larger of old and a."},
+    {"atom.and", "rd, [address], ra", ordering(all), one<kAnd>(), "Store old and a, bitwise."},
+    {"atom.or", "rd, [address], ra", ordering(any), one<kOr>(), "Store old or a, bitwise."},
+    {"atom.xor", "rd, [address], ra", ordering(parity), one<kXor>(), "Store old xor a, bitwise."},
+    {"atom.exch", "rd, [address], ra", ordering(never), one<kExchange>(), "Store a."},
+    {"atom.cas", "rd, [address], ra, rb", kSwap, one<kCompareSwap>(), "Store b if old = a."},
+    {"vatom.add", "vd, [address], vi, va if fa", accumulating(sum), each<kAdd, kSummable>(), "`atom.add` in each lane."},
+    {"vatom.sub", "vd, [address], vi, va if fa", accumulating(sum), each<kSub>(), "`atom.sub` in each lane."},
+    {"vatom.inc", "vd, [address], vi, va if fa", accumulating(up), each<kIncrement, kUnsigned>(), "`atom.inc` in each lane."},
+    {"vatom.dec", "vd, [address], vi, va if fa", accumulating(down), each<kDecrement, kUnsigned>(), "`atom.dec` in each lane."},
+    {"vatom.min", "vd, [address], vi, va if fa", accumulating(min), each<kMin>(), "`atom.min` in each lane."},
+    {"vatom.max", "vd, [address], vi, va if fa", accumulating(max), each<kMax>(), "`atom.max` in each lane."},
+    {"vatom.and", "vd, [address], vi, va if fa", accumulating(all), each<kAnd>(), "`atom.and` in each lane."},
+    {"vatom.or", "vd, [address], vi, va if fa", accumulating(any), each<kOr>(), "`atom.or` in each lane."},
+    {"vatom.xor", "vd, [address], vi, va if fa", accumulating(parity), each<kXor>(), "`atom.xor` in each lane."},
+    {"vatom.exch", "vd, [address], vi, va if fa", ordering(never), each<kExchange>(), "`atom.exch` in each lane."},
+    {"vatom.cas", "vd, [address], vi, va, vb if fa", kSwap, each<kCompareSwap>(), "`atom.cas` in each lane."},
+    {"vatom.count", "[address], vi if fa", {.timing = "atomic_count", .memory = MemoryUse::atomic, .commutes = sum}, plain<count>({Type::u32}, Type::u32), "Add 1 in each lane and return nothing, so that a machine may merge lanes on one word."},
   }};
   // clang-format on
 }

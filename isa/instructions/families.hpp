@@ -1,4 +1,5 @@
-// The families of the instruction table, and the ways in which a row names its semantics.
+// The families of the instruction table, and the ways in which a row names its traits and
+// semantics.
 #pragma once
 
 #include <utility>
@@ -56,6 +57,23 @@ template <class Op, TypeSet Types, TypeSet Hot = TypeSet{}>
 Semantics typed(Type default_type = Type::none) {
   return {Types, &select_instance<Op, Types, Hot>, default_type, {}};
 }
+
+/// The traits of plain arithmetic with an operation for each element.
+constexpr Traits elementwise(std::string_view timing, std::string_view float_timing = {}) {
+  return {.timing = timing, .float_timing = float_timing, .work = WorkCount::elements};
+}
+
+/// The same, where the elements come down to fewer values.
+constexpr Traits reducing(std::string_view timing, std::uint8_t fills = field::kSize) {
+  return {.timing = timing, .fills = fills, .work = WorkCount::elements};
+}
+
+inline constexpr Traits kScalar{
+    .timing = "scalar", .float_timing = "scalar_float", .work = WorkCount::one};
+inline constexpr Traits kSimd = elementwise("simd_integer", "simd_float");
+inline constexpr Traits kPermute = elementwise("permute");
+inline constexpr Traits kLoad{.timing = "load", .memory = MemoryUse::load};
+inline constexpr Traits kStore{.timing = "store", .memory = MemoryUse::store};
 
 inline constexpr TypeSet kWords{Type::i32, Type::u32, Type::f32};
 

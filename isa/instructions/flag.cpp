@@ -76,7 +76,8 @@ void first_lanes(Thread& t, const Instruction& i) {
 }
 
 void pack(Thread& t, const Instruction& i) {
-  t.scalar(i.operands[0]) = t.flag(i.operands[1])[t.bounded(i.operands[2], "the word", 0, 3)];
+  const FlagRegister& flags = t.flag(i.operands[1]);
+  t.scalar(i.operands[0]) = flags[t.bounded(i.operands[2], "the word", 0, std::ssize(flags) - 1)];
 }
 
 void count(Thread& t, const Instruction& i) {
@@ -93,26 +94,27 @@ void find(Thread& t, const Instruction& i) {
 }  // namespace
 
 Family flag_family() {
-  using enum Timing;
+  constexpr Traits kCompare = elementwise("compare");
+  constexpr Traits kFlag = elementwise("flag");
   // clang-format off
   return {"Flags", "A flag register has a bit for each lane. Writing one clears the bits at and past the vector length; a masked compare also clears those of inactive lanes. Any comparison with NaN is false, but for `ne`.", {
-    {"vcmp.eq", "fd, va, vb if fa", compare, compare_by<kEq>(), "a = b."},
-    {"vcmp.ne", "fd, va, vb if fa", compare, compare_by<kNe>(), "Not a = b."},
-    {"vcmp.lt", "fd, va, vb if fa", compare, compare_by<kLt>(), "a < b."},
-    {"vcmp.le", "fd, va, vb if fa", compare, compare_by<kLe>(), "a <= b."},
-    {"vcmp.gt", "fd, va, vb if fa", compare, compare_by<kGt>(), "a > b."},
-    {"vcmp.ge", "fd, va, vb if fa", compare, compare_by<kGe>(), "a >= b."},
-    {"vmerge", "vd, fa, va, vb", simd_merge, plain<merge>(kStorable), "a where the flag is set, else b, bit for bit."},
-    {"flag.mov", "fd, fa", flag, plain<logic<kCopy>>(), "a."},
-    {"flag.and", "fd, fa, fb", flag, plain<logic<kAnd>>(), "a and b."},
-    {"flag.or", "fd, fa, fb", flag, plain<logic<kOr>>(), "a or b."},
-    {"flag.xor", "fd, fa, fb", flag, plain<logic<kXor>>(), "a or b but not both."},
-    {"flag.not", "fd, fa", flag, plain<logic<kNot>>(), "Not a."},
-    {"flag.unpack", "fd, bits", flag, plain<unpack>(), "Lane i takes bit i modulo 64 of the integer."},
-    {"flag.first", "fd, count", flag, plain<first_lanes>(), "Set the lanes below count."},
-    {"flag.pack", "rd, fa, word=0", flag, plain<pack>(), "64 flags, from lane 64 * word, as an integer."},
-    {"flag.count", "rd, fa", flag, plain<count>(), "The number of set flags."},
-    {"flag.find", "rd, fa", flag, plain<find>(), "The lowest lane that is set, or -1."},
+    {"vcmp.eq", "fd, va, vb if fa", kCompare, compare_by<kEq>(), "a = b."},
+    {"vcmp.ne", "fd, va, vb if fa", kCompare, compare_by<kNe>(), "Not a = b."},
+    {"vcmp.lt", "fd, va, vb if fa", kCompare, compare_by<kLt>(), "a < b."},
+    {"vcmp.le", "fd, va, vb if fa", kCompare, compare_by<kLe>(), "a <= b."},
+    {"vcmp.gt", "fd, va, vb if fa", kCompare, compare_by<kGt>(), "a > b."},
+    {"vcmp.ge", "fd, va, vb if fa", kCompare, compare_by<kGe>(), "a >= b."},
+    {"vmerge", "vd, fa, va, vb", elementwise("simd_merge"), plain<merge>(kStorable), "a where the flag is set, else b, bit for bit."},
+    {"flag.mov", "fd, fa", kFlag, plain<logic<kCopy>>(), "a."},
+    {"flag.and", "fd, fa, fb", kFlag, plain<logic<kAnd>>(), "a and b."},
+    {"flag.or", "fd, fa, fb", kFlag, plain<logic<kOr>>(), "a or b."},
+    {"flag.xor", "fd, fa, fb", kFlag, plain<logic<kXor>>(), "a or b but not both."},
+    {"flag.not", "fd, fa", kFlag, plain<logic<kNot>>(), "Not a."},
+    {"flag.unpack", "fd, ~bits", kFlag, plain<unpack>(), "Lane i takes bit i modulo 64 of the integer."},
+    {"flag.first", "fd, ~count", kFlag, plain<first_lanes>(), "Set the lanes below count."},
+    {"flag.pack", "rd, fa, ~word=0", kFlag, plain<pack>(), "64 flags, from lane 64 * word, as an integer."},
+    {"flag.count", "rd, fa", kFlag, plain<count>(), "The number of set flags."},
+    {"flag.find", "rd, fa", kFlag, plain<find>(), "The lowest lane that is set, or -1."},
   }};
   // clang-format on
 }

@@ -152,7 +152,8 @@ void hamming(Thread& t, const Instruction& i) { give(t, i, distance(t, i)); }
 void dot(Thread& t, const Instruction& i) { give(t, i, t.dimension - 2 * distance(t, i)); }
 
 void search(Thread& t, const Instruction& i) {
-  const std::uint32_t candidates = t.bounded(i.operands[4], "the number of candidates", 1, 1 << 24);
+  const std::uint32_t candidates =
+      t.bounded(i.operands[4], "the number of candidates", 1, kMaxRows);
   const std::size_t bytes = stored_bytes(t);
   const std::byte* first =
       t.memory.locate(t.address(i.operands[3]), candidates * bytes, t.record.access);
@@ -172,30 +173,29 @@ void search(Thread& t, const Instruction& i) {
 }  // namespace
 
 Family hypervector_family() {
-  using T = Timing;
   // clang-format off
   return {"Binary hypervectors", "Each works on all D elements. In memory a hypervector takes D / 64 words of 8 bytes, rounded up; element i is bit i modulo 64 of word i / 64. Bits past D are stored as 0 and ignored when loaded. Read as bipolar, 1 is +1 and 0 is -1.", {
-    {"hdim", "dimension", T::scalar, plain<set_dimension>(), "Set D, 1 to 1,048,576, and zero the hypervector and counter registers. It starts at 1,024."},
-    {"hzero", "hd", T::simd_integer, plain<zero>(), "All zeros."},
-    {"hmov", "hd, ha", T::simd_integer, hot<bitwise<kCopy>>(), "a."},
-    {"hrand", "hd, seed, index", T::simd_integer, hot<random>(), "The first D bits of the random stream (seed, index)."},
-    {"hrand.biased", "hd, seed, index, chance", T::simd_integer, plain<biased>(), "Element i is 1 if the ith 16 bits of that stream are below chance, which is in 65,536ths."},
-    {"hrange", "hd, first, end", T::simd_integer, plain<range>(), "1 in the elements from first up to but excluding end."},
-    {"hbind", "hd, ha, hb", T::simd_integer, hot<bitwise<kXor>>(), "a xor b."},
-    {"hand", "hd, ha, hb", T::simd_integer, hot<bitwise<kAnd>>(), "a and b."},
-    {"hor", "hd, ha, hb", T::simd_integer, hot<bitwise<kOr>>(), "a or b."},
-    {"hnot", "hd, ha", T::simd_integer, hot<bitwise<kNot>>(), "Not a."},
-    {"hmajority", "hd, ha, hb, hc", T::simd_integer, hot<bitwise<kMajority>>(), "The majority of a, b and c."},
-    {"hchoose", "hd, ha, hb, hc", T::simd_integer, hot<bitwise<kChoose>>(), "b where a is 1, else c."},
-    {"hrotate", "hd, ha, amount", T::permute, plain<rotate>(), "Element i moves to (i + amount) modulo D."},
-    {"hpermute", "hd, ha, seed", T::permute_network, plain<permute<false>>(), "Element i moves to element p[i] of the seeded permutation."},
-    {"hunpermute", "hd, ha, seed", T::permute_network, plain<permute<true>>(), "The inverse of `hpermute`."},
-    {"hload", "hd, [address]", T::load, plain<load>(), "Load a hypervector."},
-    {"hstore", "[address], ha", T::store, plain<store>(), "Store a hypervector."},
-    {"hcount", "rd, ha", T::count_bits, plain<count>(), "The number of ones."},
-    {"hhamming", "rd, ha, hb", T::count_bits, plain<hamming>(), "The number of elements that differ."},
-    {"hdot", "rd, ha, hb", T::count_bits, plain<dot>(), "The bipolar dot product, D - 2 * Hamming distance."},
-    {"hsearch", "rd, rd, ha, [address], count", T::search, plain<search>(), "The index and the Hamming distance of the nearest of count consecutive hypervectors. The lowest index wins a tie."},
+    {"hdim", "dimension", kScalar, plain<set_dimension>(), "Set D, 1 to 1,048,576, and zero the hypervector and counter registers. It starts at 1,024."},
+    {"hzero", "hd", kSimd, plain<zero>(), "All zeros."},
+    {"hmov", "hd, ha", kSimd, hot<bitwise<kCopy>>(), "a."},
+    {"hrand", "hd, ~seed, ~index", kSimd, hot<random>(), "The first D bits of the random stream (seed, index)."},
+    {"hrand.biased", "hd, ~seed, ~index, ~chance", kSimd, plain<biased>(), "Element i is 1 if the ith 16 bits of that stream are below chance, which is in 65,536ths."},
+    {"hrange", "hd, ~first, ~end", kSimd, plain<range>(), "1 in the elements from first up to but excluding end."},
+    {"hbind", "hd, ha, hb", kSimd, hot<bitwise<kXor>>(), "a xor b."},
+    {"hand", "hd, ha, hb", kSimd, hot<bitwise<kAnd>>(), "a and b."},
+    {"hor", "hd, ha, hb", kSimd, hot<bitwise<kOr>>(), "a or b."},
+    {"hnot", "hd, ha", kSimd, hot<bitwise<kNot>>(), "Not a."},
+    {"hmajority", "hd, ha, hb, hc", kSimd, hot<bitwise<kMajority>>(), "The majority of a, b and c."},
+    {"hchoose", "hd, ha, hb, hc", kSimd, hot<bitwise<kChoose>>(), "b where a is 1, else c."},
+    {"hrotate", "hd, ha, ~amount", kPermute, plain<rotate>(), "Element i moves to (i + amount) modulo D."},
+    {"hpermute", "hd, ha, ~seed", elementwise("permute_network"), plain<permute<false>>(), "Element i moves to element p[i] of the seeded permutation."},
+    {"hunpermute", "hd, ha, ~seed", elementwise("permute_network"), plain<permute<true>>(), "The inverse of `hpermute`."},
+    {"hload", "hd, [address]", kLoad, plain<load>(), "Load a hypervector."},
+    {"hstore", "[address], ha", kStore, plain<store>(), "Store a hypervector."},
+    {"hcount", "rd, ha", reducing("count_bits"), plain<count>(), "The number of ones."},
+    {"hhamming", "rd, ha, hb", reducing("count_bits"), plain<hamming>(), "The number of elements that differ."},
+    {"hdot", "rd, ha, hb", reducing("count_bits"), plain<dot>(), "The bipolar dot product, D - 2 * Hamming distance."},
+    {"hsearch", "rd, rd, ha, [address], count", {.timing = "search", .memory = MemoryUse::load, .fills = field::kSize | field::kResults, .work = WorkCount::each_result}, plain<search>(), "The index and the Hamming distance of the nearest of count consecutive hypervectors. The lowest index wins a tie."},
   }};
   // clang-format on
 }

@@ -75,15 +75,14 @@ void set(Thread& t, const Instruction& i) {
 }  // namespace
 
 Family lane_family() {
-  using enum Timing;
   // clang-format off
   return {"Moving lanes", "These copy bit patterns. An element number may be past the vector length; one outside 0 to 255 is a fault.", {
-    {"vget", "rd, vs, element", permute, plain<get>(kStorable), "That element of s."},
-    {"vset", "vm, ra, element", permute, plain<set>(kStorable), "Set that element to a."},
-    {"vselect", "vd, vs, first, stride=1 if fa", permute, plain<select>(kStorable), "Lane i takes element first + i * stride of s."},
-    {"vinsert", "vm, vs, first, stride=1", permute, plain<insert>(kStorable), "Element first + i * stride takes lane i of s."},
-    {"vshuffle", "vd, vs, vi if fa", permute, plain<shuffle>(kStorable), "Each lane takes the element of s that its i32 index names."},
-    {"vlut4", "vd, vs, vi if fa", permute, plain<look_up_nibbles>(kStorable), "The same with 4-bit indices, packed two to a byte, the low half first."},
+    {"vget", "rd, vs, #element", kPermute, plain<get>(kStorable), "That element of s."},
+    {"vset", "vm, ra, #element", kPermute, plain<set>(kStorable), "Set that element to a."},
+    {"vselect", "vd, vs, #first, #stride=1 if fa", kPermute, plain<select>(kStorable), "Lane i takes element first + i * stride of s."},
+    {"vinsert", "vm, vs, #first, #stride=1", kPermute, plain<insert>(kStorable), "Element first + i * stride takes lane i of s."},
+    {"vshuffle", "vd, vs, ~vi if fa", kPermute, plain<shuffle>(kStorable), "Each lane takes the element of s that its i32 index names."},
+    {"vlut4", "vd, vs, ~vi if fa", kPermute, plain<look_up_nibbles>(kStorable), "The same with 4-bit indices, packed two to a byte, the low half first."},
   }};
   // clang-format on
 }

@@ -78,7 +78,7 @@ void scatter(Thread& t, const Instruction& i) {
 
 void dma_copy(Thread& t, const Instruction& i) {
   const std::uint32_t bytes = t.bounded(i.operands[2], "the row size", 0, kMaxSharedBytes);
-  const std::uint32_t rows = t.bounded(i.operands[3], "the number of rows", 0, 1 << 24);
+  const std::uint32_t rows = t.bounded(i.operands[3], "the number of rows", 0, kMaxRows);
   const std::int64_t to_stride = t.integer(i.operands[4]);
   const std::int64_t from_stride = t.integer(i.operands[5]);
   const std::uint64_t to_address = t.address(i.operands[0]);
@@ -100,19 +100,18 @@ void wait_for_dma(Thread& t, const Instruction& i) {
 }  // namespace
 
 Family memory_family() {
-  using enum Timing;
   // clang-format off
   return {"Memory", "An address decides whether an access is to shared or global memory. Accesses need no alignment. Inactive lanes touch nothing. Where lanes store to one place, the highest wins.", {
-    {"load", "rd, [address]", load, plain<load_scalar>(kStorable), "Load one element."},
-    {"store", "[address], ra", store, plain<store_scalar>(kStorable), "Store one element."},
-    {"vload", "vd, [address] if fa", load, plain<load_vector>(kStorable), "Load consecutive elements."},
-    {"vstore", "[address], va if fa", store, plain<store_vector>(kStorable), "Store consecutive elements."},
-    {"vload.strided", "vd, [address], stride if fa", load, plain<load_strided>(kStorable), "Load elements that are stride bytes apart."},
-    {"vstore.strided", "[address], va, stride if fa", store, plain<store_strided>(kStorable), "Store elements stride bytes apart."},
-    {"vgather", "vd, [address], vi if fa", load, plain<gather>(kStorable), "Each lane loads the element that its i32 index names."},
-    {"vscatter", "[address], vi, va if fa", store, plain<scatter>(kStorable), "Each lane stores to the element that its i32 index names."},
-    {"dma.copy", "[to], [from], bytes, rows=1, to_stride=0, from_stride=0", dma, plain<dma_copy>(), "Start copying rows of bytes. Leave the destination alone, and the source unchanged, until `dma.wait`."},
-    {"dma.wait", "newest=0", dma_wait, plain<wait_for_dma>(), "Wait for this thread's transfers, except for that many of the newest."},
+    {"load", "rd, [address]", kLoad, plain<load_scalar>(kStorable), "Load one element."},
+    {"store", "[address], ra", kStore, plain<store_scalar>(kStorable), "Store one element."},
+    {"vload", "vd, [address] if fa", kLoad, plain<load_vector>(kStorable), "Load consecutive elements."},
+    {"vstore", "[address], va if fa", kStore, plain<store_vector>(kStorable), "Store consecutive elements."},
+    {"vload.strided", "vd, [address], stride if fa", kLoad, plain<load_strided>(kStorable), "Load elements that are stride bytes apart."},
+    {"vstore.strided", "[address], va, stride if fa", kStore, plain<store_strided>(kStorable), "Store elements stride bytes apart."},
+    {"vgather", "vd, [address], vi if fa", kLoad, plain<gather>(kStorable), "Each lane loads the element that its i32 index names."},
+    {"vscatter", "[address], vi, va if fa", kStore, plain<scatter>(kStorable), "Each lane stores to the element that its i32 index names."},
+    {"dma.copy", "[to], [from], bytes, rows=1, to_stride=0, from_stride=0", {.timing = "dma", .memory = MemoryUse::transfer}, plain<dma_copy>(), "Start copying rows of bytes. Leave the destination alone, and the source unchanged, until `dma.wait`."},
+    {"dma.wait", "newest=0", {.timing = "dma_wait", .control = Control::wait}, plain<wait_for_dma>(), "Wait for this thread's transfers, except for that many of the newest."},
   }};
   // clang-format on
 }

@@ -63,7 +63,7 @@ Semantics tree() {
 
 Family reduction_family() {
   using enum Leaves;
-  constexpr Timing kTree = Timing::reduce;
+  constexpr Traits kTree = reducing("reduce", field::kSize | field::kResults);
   // clang-format off
   return {"Reductions", "Each is a halving tree. Of n values, with h = n / 2 rounded up, value i is a and value i + h is b; an odd middle value passes through. `vrows` and `vcolumns` see the lanes as a row-major matrix of the given width, and write their results from lane 0.", {
     {"vreduce.add", "rd, vs", kTree, tree<kAdd, scalar>(), "The sum of the lanes."},

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "isa/instructions/families.hpp"
+#include "isa/operand_syntax.hpp"
 
 namespace hdcsim {
 namespace {
@@ -30,10 +31,10 @@ std::string table_row(const Operation& row) {
   if (semantics.default_type != Type::none) {
     types += fmt::format(" (default {})", name_of(semantics.default_type));
   }
-  return fmt::format(
-      "| `{}{}{}{}{}` |{} | {} | {} |\n", row.mnemonic, semantics.types.empty() ? "" : ".T",
-      semantics.source_types.empty() ? "" : ".S", row.operands.empty() ? "" : " ", row.operands,
-      types, kTimingNames[static_cast<std::size_t>(row.timing)], row.summary);
+  return fmt::format("| `{}{}{}{}{}` |{} | {} | {} |\n", row.mnemonic,
+                     semantics.types.empty() ? "" : ".T",
+                     semantics.source_types.empty() ? "" : ".S", row.operands.empty() ? "" : " ",
+                     operands_text(row), types, row.traits.timing, row.summary);
 }
 
 }  // namespace
@@ -57,6 +58,12 @@ const Operation* find_operation(std::string_view mnemonic) {
   }();
   const auto found = index.find(mnemonic);
   return found == index.end() ? nullptr : found->second;
+}
+
+Instruction final_halt(std::uint32_t index, std::uint32_t origin) {
+  Instruction halt{.operation = find_operation("halt"), .index = index, .origin = origin};
+  decode(halt);
+  return halt;
 }
 
 std::string instruction_reference() {

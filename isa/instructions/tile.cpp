@@ -10,8 +10,6 @@ constexpr TypeSet kOperands =
     kFloats | kMxElements | TypeSet{Type::i8, Type::u8, Type::i16, Type::u16, Type::i32};
 constexpr TypeSet kSums{Type::i16, Type::i32, Type::f16, Type::f32, Type::f64};
 constexpr std::uint64_t kMaxOperandBytes = 16 << 20;
-/// Many rows can stream past the weights of a systolic array.
-constexpr std::uint32_t kMaxStreamedRows = 4096;
 constexpr std::uint32_t kMxBlock = 32;
 
 TileRegisters& registers(Thread& t) {
@@ -24,10 +22,7 @@ TileRegisters& unit(Thread& t) {
   return *t.tiles;
 }
 
-Tile& operand(Thread& t, const Operand& name) {
-  return unit(t)
-      .operands[(name.reg.file == File::x ? 0 : describe(File::x).count) + name.reg.index];
-}
+Tile& operand(Thread& t, const Operand& name) { return unit(t).operand(name.reg); }
 
 Tile& loaded(Thread& t, const Operand& name) {
   Tile& tile = operand(t, name);
@@ -67,8 +62,8 @@ void enable(Thread& t, const Instruction& /*i*/) {
 void disable(Thread& t, const Instruction& /*i*/) { registers(t).enabled = false; }
 
 void set_shape(Thread& t, const Instruction& i) {
-  registers(t).shape = {t.bounded(i.operands[0], "the tile's m", 1, kMaxStreamedRows),
-                        t.bounded(i.operands[1], "the tile's n", 1, kMaxTileSide),
+  registers(t).shape = {t.bounded(i.operands[0], "the tile's m", 1, kMaxTileRows),
+                        t.bounded(i.operands[1], "the tile's n", 1, kMaxTileColumns),
                         t.bounded(i.operands[2], "the tile's k", 1, kMaxTileDepth)};
 }
 
@@ -262,26 +257,28 @@ void transfer_lanes(Thread& t, const Instruction& i) {
 }  // namespace
 
 Family tile_family() {
-  using enum Timing;
   constexpr TypeSet kLoadable = kOperands | TypeSet{Type::b1};
+  constexpr Traits kTileLoad{.timing = "tile_load", .memory = MemoryUse::load};
+  constexpr Traits kTileStore{.timing = "tile_store", .memory = MemoryUse::store};
   // clang-format off
+  constexpr Traits kMultiply{.timing = "tile_multiply", .fills = field::kTile, .work = WorkCount::products};
   return {"Tile unit", "X operands are m x k, Y operands k x n and accumulators m x n; with k = 1 a multiply is an outer product. Each register keeps the shape and type that it was loaded with, and a zeroed accumulator takes those of its next use. Strides are in bytes. Integer and b1 operands sum into i32 or i16, wrapping; f64 into f64; the other floats, and scaled integers, into f32 or f16.", {
-    {"tenable", "", tile_control, plain<enable>(), "Enable the unit, zero the accumulators and forget the operands."},
-    {"tdisable", "", tile_control, plain<disable>(), "Disable the unit. Using it is then a fault."},
-    {"tshape", "m, n, k", scalar, plain<set_shape>(), "Set the shape for later loads: m up to 4,096, n up to 256 and k up to 65,536."},
-    {"tzero", "zd", tile_clear, plain<zero>(), "Zero an accumulator."},
-    {"tload", "td, [address], stride=0", tile_load, plain<load_operand<false>>(kLoadable), "Load an X or Y operand, row by row."},
-    {"tload.transposed", "td, [address], stride=0", tile_load, plain<load_operand<true>>(kLoadable), "Load an operand column by column. A b1 Y loads only this way, and a b1 X only the other."},
-    {"tput", "td, vs", tile_move, plain<put_operand>(kOperands), "Fill an operand, row-major, from a vector register."},
-    {"tscale", "tm, [address], stride=0", tile_load, plain<scale_operand>(), "Multiply each 32 elements along k by an E8M0 scale, in f32. Memory has a row of scales for each row of X or column of Y. An i8 operand is read as MXINT8, in 64ths."},
-    {"tmma", "zm, xa, ya", tile_multiply, plain<multiply>(kSums), "z += x y, one fused step for each k in ascending order. An f16 accumulator sums in f32 and rounds once an instruction. With b1, add the number of equal bits."},
-    {"tmma.masked", "zm, xa, ya, fa, fb", tile_multiply, plain<multiply_masked>(kSums), "The same, in the rows of a and the columns of b only."},
-    {"tstore", "[address], za, stride=0", tile_store, plain<store_whole>(kSums), "Store every row of an accumulator."},
-    {"tstore.row", "[address], za, row if fa", tile_store, plain<transfer_row<true>>(kSums), "Store one row."},
-    {"tload.sums", "zd, [address], stride=0", tile_load, plain<load_whole>(kSums), "Load every row of an accumulator."},
-    {"tload.row", "zm, [address], row if fa", tile_load, plain<transfer_row<false>>(kSums), "Load one row."},
-    {"tget", "vd, za, first=0", tile_move, plain<transfer_lanes<true>>(kSums), "Copy elements of an accumulator, row-major from first, into the lanes."},
-    {"tset", "zm, vs, first=0", tile_move, plain<transfer_lanes<false>>(kSums), "Copy the lanes into an accumulator."},
+    {"tenable", "", {"tile_control"}, plain<enable>(), "Enable the unit, zero the accumulators and forget the operands."},
+    {"tdisable", "", {"tile_control"}, plain<disable>(), "Disable the unit. Using it is then a fault."},
+    {"tshape", "m, n, k", kScalar, plain<set_shape>(), "Set the shape for later loads: m up to 4,096, n up to 256 and k up to 65,536."},
+    {"tzero", "zd", {"tile_clear"}, plain<zero>(), "Zero an accumulator."},
+    {"tload", "td, [address], stride=0", kTileLoad, plain<load_operand<false>>(kLoadable), "Load an X or Y operand, row by row."},
+    {"tload.transposed", "td, [address], stride=0", kTileLoad, plain<load_operand<true>>(kLoadable), "Load an operand column by column. A b1 Y loads only this way, and a b1 X only the other."},
+    {"tput", "td, vs", {"tile_move"}, plain<put_operand>(kOperands), "Fill an operand, row-major, from a vector register."},
+    {"tscale", "tm, [address], stride=0", kTileLoad, plain<scale_operand>(), "Multiply each 32 elements along k by an E8M0 scale, in f32. Memory has a row of scales for each row of X or column of Y. An i8 operand is read as MXINT8, in 64ths."},
+    {"tmma", "zm, xa, ya", kMultiply, plain<multiply>(kSums), "z += x y, one fused step for each k in ascending order. An f16 accumulator sums in f32 and rounds once an instruction. With b1, add the number of equal bits."},
+    {"tmma.masked", "zm, xa, ya, fa, fb", kMultiply, plain<multiply_masked>(kSums), "The same, in the rows of a and the columns of b only."},
+    {"tstore", "[address], za, stride=0", kTileStore, plain<store_whole>(kSums), "Store every row of an accumulator."},
+    {"tstore.row", "[address], za, row if fa", kTileStore, plain<transfer_row<true>>(kSums), "Store one row."},
+    {"tload.sums", "zd, [address], stride=0", kTileLoad, plain<load_whole>(kSums), "Load every row of an accumulator."},
+    {"tload.row", "zm, [address], row if fa", kTileLoad, plain<transfer_row<false>>(kSums), "Load one row."},
+    {"tget", "vd, za, #first=0", {"tile_move"}, plain<transfer_lanes<true>>(kSums), "Copy elements of an accumulator, row-major from first, into the lanes."},
+    {"tset", "zm, vs, #first=0", {"tile_move"}, plain<transfer_lanes<false>>(kSums), "Copy the lanes into an accumulator."},
   }};
   // clang-format on
 }

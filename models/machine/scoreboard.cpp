@@ -9,7 +9,7 @@ Wait Scoreboard::tile_operands(const Instruction& instruction, Wait wait) const 
     return wait;
   }
   instruction.reads.for_each<2>([&](std::size_t id) { wait.extend(entries_[id].ready); });
-  for (const std::uint8_t id : instruction.writes) {
+  for (const RegisterId id : instruction.writes) {
     // Writes to X and Y land in order, so one need not wait for another.
     if (id < kFirstTile || is_accumulator(id)) wait.extend(entries_[id].ready);
   }
@@ -26,7 +26,7 @@ void Scoreboard::write_tiles(const Instruction& instruction, Wait ready) {
       entries_[id].ready.extend(multiplied_[id - kFirstTile]);
     }
   };
-  for (const std::uint8_t id : instruction.writes) write_one(id);
+  for (const RegisterId id : instruction.writes) write_one(id);
   if (instruction.timing == Timing::tile_control) {
     for (std::size_t i = 0; i < kAccumulators.count; ++i) write_one(kAccumulators.first + i);
   }
@@ -45,8 +45,8 @@ void Scoreboard::grow(const Record& record) {
 
 std::uint64_t Scoreboard::state_bytes(const Instruction& instruction) const {
   std::uint64_t bytes = 0;
-  for (const std::uint8_t id : instruction.reads) bytes += entries_[id].bytes;
-  for (const std::uint8_t id : instruction.writes) bytes += entries_[id].bytes;
+  for (const RegisterId id : instruction.reads) bytes += entries_[id].bytes;
+  for (const RegisterId id : instruction.writes) bytes += entries_[id].bytes;
   return bytes;
 }
 

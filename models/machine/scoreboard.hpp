@@ -22,7 +22,7 @@ class Scoreboard {
     if (instruction.writes.size() == 1) [[likely]] {
       entries_[*instruction.writes.begin()].ready = ready;
     } else {
-      for (const std::uint8_t id : instruction.writes) entries_[id].ready = ready;
+      for (const RegisterId id : instruction.writes) entries_[id].ready = ready;
     }
   }
 
@@ -72,7 +72,7 @@ class Scoreboard {
 
  private:
   static constexpr RegisterFile kAccumulators = describe(File::z);
-  static constexpr std::uint8_t kFirstTile = describe(File::x).first;
+  static constexpr RegisterId kFirstTile = describe(File::x).first;
 
   struct Entry {
     [[no_unique_address]] Wait ready;  // lets `bytes` lie in its padding

@@ -8,7 +8,6 @@
 #include "sim/cli/command.hpp"
 #include "sim/tools/summary/reports.hpp"
 #include "sim/tools/timelines/timeline.hpp"
-#include "traces/recorded/record_coding.hpp"
 #include "traces/recorded/trace_reader.hpp"
 
 namespace hdcsim {
@@ -54,17 +53,18 @@ std::string access_text(const Access& access) {
 }
 
 std::string record_text(const Record& record) {
-  const Timing timing = record.instruction->timing;
+  const Instruction& instruction = *record.instruction;
   std::vector<std::string> parts;
   if (record.taken) parts.emplace_back("taken");
-  if (timing == Timing::tile_multiply) {
+  if (instruction.has(field::kTile)) {
     parts.push_back(fmt::format("m {}, n {}, k {} of {}", record.tile.m, record.tile.n,
                                 record.tile.k, name_of(record.tile_type)));
   } else if (record.elements > 0) {
     parts.push_back(fmt::format("{} x {} bits", record.elements, record.bits));
   }
-  if (touches_memory(timing)) parts.push_back(access_text(record.access));
-  if (timing == Timing::dma) parts.push_back("to " + access_text(record.destination));
+  if (instruction.has(field::kAccess)) parts.push_back(access_text(record.access));
+  if (instruction.has(field::kDestination))
+    parts.push_back("to " + access_text(record.destination));
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
@@ -73,7 +73,7 @@ void print_thread(const Program& program, ThreadSource& thread, const Window& wi
   bool halted = false;
   for (std::uint64_t n = 0; !halted && n < window.end && out; ++n) {
     const Record& record = thread.commit(0);
-    halted = record.instruction->timing == Timing::halt;
+    halted = record.instruction->control == Control::halt;
     if (!window.contains(n)) continue;
     const Origin& origin = program.origins[record.instruction->origin];
     std::string line =

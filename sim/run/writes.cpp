@@ -3,29 +3,9 @@
 #include <algorithm>
 
 namespace hdcsim {
-namespace {
-
-/// Null for an instruction that writes no memory.
-const Access* written_by(const Record& record) {
-  switch (record.instruction->timing) {
-    case Timing::store:
-    case Timing::tile_store:
-    case Timing::atomic:
-    case Timing::atomic_count:
-    case Timing::atomic_swap:
-    case Timing::atomic_float:
-      return &record.access;
-    case Timing::dma:
-      return &record.destination;
-    default:
-      return nullptr;
-  }
-}
-
-}  // namespace
 
 bool writes_to(const Record& record, Space space, std::uint64_t address, std::uint64_t bytes) {
-  const Access* access = written_by(record);
+  const Access* access = record.written();
   if (access == nullptr || access->space != space || access->bytes == 0) return false;
   for (std::uint64_t i = 0; i < access->pieces(); ++i) {
     if (access->piece(i) < address + bytes && address < access->piece(i) + access->bytes)
@@ -51,9 +31,8 @@ void LastWriters::executed(const Thread& thread) {
     element.writer = Writer{thread.launch.name, thread.group, thread.index};
     for (std::optional origin = thread.record.instruction->origin; origin;
          origin = program_.origins[*origin].caller) {
-      // With only the file's name, how its path was spelt changes no report.
       Origin& line = element.writer->source.emplace_back(program_.origins[*origin]);
-      line.file = std::filesystem::path(line.file).filename().string();
+      line.file = line.file_name();
     }
   }
 }

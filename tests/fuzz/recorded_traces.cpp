@@ -4,7 +4,6 @@
 #include "base/file.hpp"
 #include "isa/assembler/assembler.hpp"
 #include "tests/fuzz/brief_replay.hpp"
-#include "traces/recorded/record_coding.hpp"
 #include "traces/recorded/trace_reader.hpp"
 
 namespace hdcsim::fuzz {
@@ -30,11 +29,11 @@ bool read_thread(const Program& program, ThreadSource& thread) {
   bool small = true;
   for (;;) {
     const Record& record = thread.commit(0);
-    const Timing timing = record.instruction->timing;
-    static_cast<void>(program.source_of(*record.instruction));
-    if (timing == Timing::halt) return small;
-    if (touches_memory(timing)) small = small && is_small(record.access);
-    if (timing == Timing::dma) small = small && is_small(record.destination);
+    const Instruction& instruction = *record.instruction;
+    static_cast<void>(program.source_of(instruction));
+    if (instruction.control == Control::halt) return small;
+    if (instruction.has(field::kAccess)) small = small && is_small(record.access);
+    if (instruction.has(field::kDestination)) small = small && is_small(record.destination);
   }
 }
 

@@ -29,7 +29,7 @@ struct PlainThread {
   std::uint32_t index = 0;
   Count pause = 0;
   Count access_pause = 0;
-  std::map<std::uint8_t, const Work*> writer;
+  std::map<RegisterId, const Work*> writer;
 };
 
 struct PlainCore {
@@ -83,7 +83,7 @@ class PlainMachine {
 
   bool can_issue(PlainCore& core, PlainThread& thread) {
     const Instruction& next = group_->thread(thread.index).peek();
-    const auto pending = [&](std::uint8_t id) {
+    const auto pending = [&](RegisterId id) {
       return thread.writer.contains(id) && !thread.writer[id]->done();
     };
     const Count limit = get("load_store.in_flight");
@@ -106,7 +106,7 @@ class PlainMachine {
       result_.issues.push_back({result_.cycles, thread.index, record.instruction->index});
       Work& work = all_work_.emplace_back();
       in_flight_.push_back(&work);
-      for (const std::uint8_t id : record.instruction->writes) thread.writer[id] = &work;
+      for (const RegisterId id : record.instruction->writes) thread.writer[id] = &work;
       if (timing == Timing::halt) {
         ++halted_;
       } else if (timing == Timing::barrier) {

@@ -36,8 +36,8 @@ Parameter decode_parameter(ByteReader& bytes) {
 }
 
 Launch decode_launch(ByteReader& bytes) {
-  Launch launch{bytes.text(), bytes.text(), bytes.number_up_to(INT32_MAX),
-                bytes.number_up_to(INT32_MAX), bytes.number_up_to(Launch::kMaxThreads)};
+  Launch launch{bytes.text(), bytes.text(), bytes.number_up_to(Launch::kMaxGridSide),
+                bytes.number_up_to(Launch::kMaxGridSide), bytes.number_up_to(Launch::kMaxThreads)};
   if (launch.groups() == 0 || launch.threads == 0) bytes.refuse("a launch has no threads");
   return launch;
 }

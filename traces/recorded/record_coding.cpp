@@ -3,37 +3,9 @@
 namespace hdcsim {
 namespace {
 
-// The bits of a record's first byte.
+// A record's first byte has these bits, and those of the fields that follow it.
 constexpr unsigned kJump = 1;
-constexpr unsigned kTaken = 2;
-constexpr unsigned kSize = 4;
-constexpr unsigned kResults = 8;
-constexpr unsigned kTile = 16;
-constexpr unsigned kAccess = 32;
-constexpr unsigned kDestination = 64;
 constexpr unsigned kReserved = 128;
-
-constexpr std::uint32_t kMaxRows = 1 << 24;
-constexpr std::uint64_t kMaxAddress = std::uint64_t{1} << 48;
-
-/// The fields that each class must have. A live record holds stale values in the others.
-constexpr std::array<std::uint8_t, kTimingCount> kFieldsOfClass = [] {
-  std::array<std::uint8_t, kTimingCount> table{};
-  for (std::size_t i = 0; i < kTimingCount; ++i) {
-    using enum Timing;
-    const auto timing = static_cast<Timing>(i);
-    if (timing >= reduce && timing <= search) table[i] |= kSize;
-    if (timing == reduce || timing == search || timing == dma_wait) table[i] |= kResults;
-    if (timing == tile_multiply) table[i] |= kTile;
-    if (touches_memory(timing)) table[i] |= kAccess;
-    if (timing == dma) table[i] |= kDestination;
-  }
-  return table;
-}();
-
-unsigned fields_of(const Instruction& instruction) {
-  return kFieldsOfClass[static_cast<std::size_t>(instruction.timing)];
-}
 
 void put_access(std::string& bytes, const Access& access, std::uint64_t& latest) {
   put_number(bytes, std::uint64_t{access.rows} << 1 | (access.space == Space::global ? 1 : 0));
@@ -66,26 +38,27 @@ bool sides_agree(const Access& from, const Access& to) {
 
 void RecordEncoder::append(const Record& record, std::string& bytes) {
   const Instruction& instruction = *record.instruction;
-  unsigned fields = fields_of(instruction);
+  unsigned fields = instruction.fills;
   if (instruction.index != expected_) fields |= kJump;
-  if (instruction.timing == Timing::branch && record.taken) fields |= kTaken;
-  if (record.elements != 0 || record.bits != 0) fields |= kSize;
+  if (!record.taken) fields &= ~field::kTaken;
+  if (record.elements != 0 || record.bits != 0) fields |= field::kSize;
   bytes.push_back(static_cast<char>(fields));
 
   if ((fields & kJump) != 0) put_difference(bytes, std::uint64_t{instruction.index} - expected_);
   expected_ = instruction.index + 1;
-  if ((fields & kSize) != 0) {
+  if ((fields & field::kSize) != 0) {
     put_number(bytes, record.elements);
     put_number(bytes, record.bits);
   }
-  if ((fields & kResults) != 0) put_number(bytes, record.results);
-  if ((fields & kTile) != 0) {
+  if ((fields & field::kResults) != 0) put_number(bytes, record.results);
+  if ((fields & field::kTile) != 0) {
     put_number(bytes, static_cast<std::uint64_t>(record.tile_type));
     for (const std::uint32_t side : {record.tile.m, record.tile.n, record.tile.k})
       put_number(bytes, side);
   }
-  if ((fields & kAccess) != 0) put_access(bytes, record.access, history_.access(instruction.index));
-  if ((fields & kDestination) != 0)
+  if ((fields & field::kAccess) != 0)
+    put_access(bytes, record.access, history_.access(instruction.index));
+  if ((fields & field::kDestination) != 0)
     put_access(bytes, record.destination, history_.destination(instruction.index));
 }
 
@@ -95,8 +68,8 @@ const Instruction& RecordDecoder::next_instruction(ByteReader& bytes) {
   if (expected_ < kernel_.first || expected_ >= kernel_.end)
     bytes.refuse("a thread leaves its kernel");
   const Instruction& instruction = code_[expected_++];
-  if ((fields_of(instruction) & ~fields_) != 0 || (fields_ & kReserved) != 0 ||
-      instruction.timing == Timing::loop_end) {
+  if ((instruction.fills & ~field::kTaken & ~fields_) != 0 || (fields_ & kReserved) != 0 ||
+      instruction.control == Control::loop_end) {
     bytes.refuse("a record does not fit its instruction");
   }
   return instruction;
@@ -105,25 +78,25 @@ const Instruction& RecordDecoder::next_instruction(ByteReader& bytes) {
 const Record& RecordDecoder::rest_of_record(ByteReader& bytes) {
   const Instruction& instruction = code_[expected_ - 1];
   record_.instruction = &instruction;
-  record_.taken = (fields_ & kTaken) != 0;
+  record_.taken = (fields_ & field::kTaken) != 0;
   record_.elements = record_.bits = 0;
-  if ((fields_ & kSize) != 0) {
+  if ((fields_ & field::kSize) != 0) {
     record_.elements = bytes.number_up_to(UINT32_MAX);
     record_.bits = bytes.number_up_to(UINT16_MAX);
     if (record_.bits == 0) bytes.refuse("a record's elements have no bits");
   }
-  if ((fields_ & kResults) != 0) {
+  if ((fields_ & field::kResults) != 0) {
     record_.results = bytes.number_up_to(kMaxRows);
-    if (record_.results == 0 && instruction.timing != Timing::dma_wait)
+    if (record_.results == 0 && instruction.control != Control::wait)
       bytes.refuse("a reduction has no results");
   }
-  if ((fields_ & kTile) != 0) {
+  if ((fields_ & field::kTile) != 0) {
     record_.tile_type = static_cast<Type>(bytes.number_up_to(kTypeCount - 2));
-    record_.tile = {bytes.number_up_to(kMaxTileSide), bytes.number_up_to(kMaxTileSide),
+    record_.tile = {bytes.number_up_to(kMaxTileRows), bytes.number_up_to(kMaxTileColumns),
                     bytes.number_up_to(kMaxTileDepth)};
   }
-  const bool transfer = (fields_ & kDestination) != 0;
-  if ((fields_ & kAccess) != 0)
+  const bool transfer = (fields_ & field::kDestination) != 0;
+  if ((fields_ & field::kAccess) != 0)
     record_.access = read_access(bytes, history_.access(instruction.index), !transfer);
   if (transfer) {
     record_.destination = read_access(bytes, history_.destination(instruction.index), false);
@@ -138,7 +111,7 @@ Access RecordDecoder::read_access(ByteReader& bytes, std::uint64_t& latest, bool
   Access access{.space = (form & 1) != 0 ? Space::global : Space::shared,
                 .rows = form >> 1,
                 .bytes = bytes.number()};
-  const std::uint64_t end = access.space == Space::shared ? kernel_.shared_bytes : kMaxAddress;
+  const std::uint64_t end = access.space == Space::shared ? kernel_.shared_bytes : kMaxGlobalBytes;
   const auto checked = [&](std::uint64_t address) {
     if (address > end || access.bytes > end - address) bytes.refuse("an access is out of bounds");
     return address;

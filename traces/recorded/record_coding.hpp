@@ -10,12 +10,6 @@
 
 namespace hdcsim {
 
-/// Whether a record of this class has an `access`.
-constexpr bool touches_memory(Timing timing) {
-  return (timing >= Timing::search && timing <= Timing::dma) || timing == Timing::tile_load ||
-         timing == Timing::tile_store;
-}
-
 /// The latest address of each instruction. Instructions share the slots, so that a thread needs
 /// little memory however long its program is.
 class AddressHistory {

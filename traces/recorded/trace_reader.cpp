@@ -1,7 +1,6 @@
 #include "traces/recorded/trace_reader.hpp"
 
 #include <algorithm>
-#include <deque>
 
 #include <fmt/core.h>
 
@@ -69,7 +68,7 @@ class TraceReader::Player : public ThreadSource {
 
   const Record& commit(Cycle /*now*/) override {
     const Record& record = decoder_.rest_of_record(bytes_);
-    if (next_->timing != Timing::halt) next_ = &decoder_.next_instruction(bytes_);
+    if (next_->control != Control::halt) next_ = &decoder_.next_instruction(bytes_);
     return record;
   }
 
@@ -86,13 +85,9 @@ class TraceReader::Source : public LaunchSource {
         number_(number) {}
 
   std::unique_ptr<GroupSource> open(std::uint64_t group) override {
-    struct Group : GroupSource {
-      ThreadSource& thread(std::uint32_t index) override { return players[index]; }
-      std::deque<Player> players;
-    };
-    auto opened = std::make_unique<Group>();
+    auto opened = std::make_unique<GroupOf<Player>>();
     for (std::uint64_t thread = 0; thread < launch.threads; ++thread)
-      opened->players.emplace_back(trace_, *this, ThreadKey{number_, group, thread});
+      opened->threads.emplace_back(trace_, *this, ThreadKey{number_, group, thread});
     return opened;
   }
 

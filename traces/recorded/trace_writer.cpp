@@ -44,7 +44,7 @@ void TraceWriter::executed(const Thread& thread) {
   const std::size_t before = stream.bytes.size();
   stream.encoder->append(thread.record, stream.bytes);
   buffered_ += stream.bytes.size() - before;
-  if (thread.record.instruction->timing == Timing::halt) {
+  if (thread.record.instruction->control == Control::halt) {
     stream.encoder.reset();
     --group.running;
     buffered_ += kStreamBytes;

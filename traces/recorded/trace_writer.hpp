@@ -4,11 +4,11 @@
 #include <map>
 #include <memory>
 
+#include "isa/analysis/timing_dependence.hpp"
 #include "isa/execution/executor.hpp"
 #include "traces/recorded/contents.hpp"
 #include "traces/recorded/record_coding.hpp"
 #include "traces/recorded/sections.hpp"
-#include "traces/recorded/timing_dependence.hpp"
 
 namespace hdcsim {
 

@@ -42,7 +42,7 @@ void assemble(Job& job, const std::filesystem::path& library) {
 void add_launch(const Node& node, const std::string& name, const Job& job,
                 std::vector<Launch>& round) {
   const auto count = [&](const Node& field) {
-    return static_cast<std::uint32_t>(integer_field(field, job.constants, 0, INT32_MAX));
+    return static_cast<std::uint32_t>(integer_field(field, job.constants, 0, Launch::kMaxGridSide));
   };
   Launch launch{.name = name, .kernel = node.text_or("kernel", name)};
   static_cast<void>(job.program.kernel(launch.kernel, node.where));

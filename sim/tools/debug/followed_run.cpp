@@ -21,7 +21,7 @@ class FollowedRun::InterposedThread : public ThreadSource {
     run_.committing_ = &thread_;
     const Record& record = real_.commit(now);
     next_ = &real_.peek();
-    thread_.next = record.instruction->timing == Timing::halt ? nullptr : next_;
+    thread_.next = record.instruction->control == Control::halt ? nullptr : next_;
     return record;
   }
 
@@ -107,10 +107,10 @@ void FollowedRun::issued(const IssueEvent& event) {
   if (event.cycle != slots.cycle) slots = {event.cycle, 0, full_since(event.core, event.cycle)};
   ++slots.used;
   thread.last = {event.record.instruction, event.cycle, event.done};
-  for (const std::uint8_t id : event.record.instruction->writes) thread.producers[id] = thread.last;
+  for (const RegisterId id : event.record.instruction->writes) thread.producers[id] = thread.last;
   if (!fresh) return;
   ++thread.executed;
-  if (event.record.instruction->timing == Timing::barrier) ++thread.barriers;
+  if (event.record.instruction->control == Control::barrier) ++thread.barriers;
   listener_.after(thread, event.record);
 }
 

@@ -36,7 +36,7 @@ struct FollowedThread {
   std::uint64_t executed = 0;
   std::uint64_t barriers = 0;  ///< that it has arrived at
   Issue last;
-  std::map<std::uint8_t, Issue> producers;  ///< the last write to each register, by its id
+  std::map<RegisterId, Issue> producers;  ///< the last write to each register, by its id
 };
 
 class FollowedRun : ExecutionObserver, MachineObserver {

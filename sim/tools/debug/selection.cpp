@@ -130,9 +130,7 @@ class Selector {
         writer != nullptr && kStorable.contains(writer->type) ? writer->type : Type::none;
     if (reg.file != File::scalar) return type == Type::none ? Type::i32 : type;
     if (!is_float(type)) return type == Type::u64 ? type : Type::i64;
-    const std::string_view mnemonic = writer->operation->mnemonic;
-    return mnemonic.starts_with("cmp") || mnemonic.find("arg") != std::string_view::npos ? Type::i64
-                                                                                         : type;
+    return writer->operation->traits.integer_result ? Type::i64 : type;
   }
 
   void choose_register(Register reg, const Token& at) {
@@ -140,11 +138,12 @@ class Selector {
     if (reg.file != File::scalar && reg.index >= from_.run.launch().kernel.used(reg.file))
       reject(at, fmt::format("this kernel does not use {}", reg.name()));
     const Type asked = chosen_.type;
-    if (asked != Type::none && reg.file >= File::counter)
+    const RegisterFile::Holds holds = describe(reg.file).holds;
+    if (asked != Type::none && holds == RegisterFile::Holds::numbers)
       reject(at, "counters and tiles are shown in their own type");
     Array elements = read_register(from_.run.state_of(owner), reg,
                                    asked != Type::none ? asked : usual_type(owner, reg));
-    chosen_.bits = reg.file == File::flag || reg.file == File::hyper;
+    chosen_.bits = holds == RegisterFile::Holds::bits;
     if (chosen_.bits && (asked != Type::none || chosen_.hex)) {
       elements = packed(elements, asked != Type::none ? asked : Type::u64);
       chosen_.bits = false;

@@ -43,7 +43,7 @@ Place line_place(const Program& program, const std::string& file, const std::str
   wanted.set_from_text(number, {});
   std::map<std::int64_t, std::set<Line>> by_number;
   for (const Instruction& instruction : program.code) {
-    if (instruction.timing == Timing::loop_end) continue;  // it is never issued
+    if (instruction.control == Control::loop_end) continue;  // it is never issued
     for (const Line line : lines_of(program, instruction)) {
       if (program.origins[line].file == file) by_number[program.origins[line].line].insert(line);
     }
@@ -62,7 +62,7 @@ Place label_place(const Program& program, const std::string& name) {
   const auto consider = [&](const std::string& label, std::uint32_t index) {
     names.push_back(label);
     if (label != name) return;
-    if (program.code[index].timing == Timing::loop_end)
+    if (program.code[index].control == Control::loop_end)
       throw InputError(
           fmt::format("'{}' labels an endloop, which is never issued; break on a line", name));
     place.instructions.insert(index);
@@ -100,7 +100,7 @@ bool Move::enters(Line line) const {
   // The line may be the whole body of a hardware loop.
   if (to.index > from->index || to.index == 0) return false;
   const Instruction& before = program.code[to.index - 1];
-  return before.operation->mnemonic == "loop" && !within(program, before, line);
+  return before.control == Control::loop && !within(program, before, line);
 }
 
 bool Move::stays_in(Line line) const { return within(program, to, line) && !enters(line); }

@@ -15,9 +15,9 @@ std::string awaited_register(const FollowedRun& run, const FollowedThread& threa
                              const IssueEvent& event) {
   const Instruction& instruction = *event.record.instruction;
   Issue latest{.done = thread.last.cycle + 1};
-  std::uint8_t latest_id = 0;
+  RegisterId latest_id = 0;
   for (const RegisterList* list : {&instruction.reads, &instruction.writes}) {
-    for (const std::uint8_t id : *list) {
+    for (const RegisterId id : *list) {
       const auto found = thread.producers.find(id);
       // The tile unit can take an instruction whose operands are still on their way.
       if (found == thread.producers.end() || found->second.done > event.cycle) continue;
@@ -27,7 +27,7 @@ std::string awaited_register(const FollowedRun& run, const FollowedThread& threa
   if (latest.instruction == nullptr) return "";
   return fmt::format(
       "  Register: {} is ready in cycle {}. It is written by this, issued in cycle {}:\n  {}\n",
-      register_label(register_with_id(latest_id),
+      register_label(Register::with_id(latest_id),
                      run.names().visible(instruction, instruction.origin)),
       latest.done, latest.cycle, line_text(run.job().program, latest.instruction->origin));
 }

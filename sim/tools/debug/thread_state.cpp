@@ -50,13 +50,13 @@ Array read_register(const Thread& thread, Register reg, Type type) {
       CounterRegister counters = thread.counters.at(reg.index);  // reading one settles its votes
       return copied(Type::i32, {thread.dimension}, counters.values().data());
     }
-    default:
-      if (thread.tiles == nullptr) return {};
-      return read_tile(reg.file == File::z
-                           ? thread.tiles->accumulators.at(reg.index)
-                           : thread.tiles->operands.at(reg.id() - describe(File::x).first),
-                       reg.file == File::y);
+    case File::x:
+    case File::y:
+      return thread.tiles ? read_tile(thread.tiles->operand(reg), reg.file == File::y) : Array();
+    case File::z:
+      return thread.tiles ? read_tile(thread.tiles->accumulators.at(reg.index), false) : Array();
   }
+  return {};
 }
 
 std::span<const std::byte> shared_memory(const Thread& thread) {

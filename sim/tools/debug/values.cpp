@@ -99,14 +99,8 @@ std::string print_expected(Cursor& cursor, const Viewpoint& from) {
 std::string print_registers(const Viewpoint& from) {
   std::string text;
   for (const auto& [id, producer] : from.thread->producers)
-    text += register_text(register_with_id(id), from);
+    text += register_text(Register::with_id(id), from);
   return text.empty() ? "The thread has written no register yet.\n" : text;
-}
-
-Register register_with_id(std::uint8_t id) {
-  std::size_t file = kRegisterFiles.size() - 1;
-  while (id < kRegisterFiles[file].first) --file;
-  return {static_cast<File>(file), static_cast<std::uint8_t>(id - kRegisterFiles[file].first)};
 }
 
 std::string register_label(Register reg, const Names& names) {

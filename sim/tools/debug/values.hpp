@@ -54,7 +54,6 @@ std::string print_expected(Cursor& cursor, const Viewpoint& from);
 /// Every register that the thread has written.
 std::string print_registers(const Viewpoint& from);
 
-Register register_with_id(std::uint8_t id);
 /// "sum (r3)", or "r3" if it has no name.
 std::string register_label(Register reg, const Names& names);
 

@@ -18,10 +18,8 @@ BankUse::BankUse(const Architecture& architecture)
 }
 
 bool BankUse::reaches_banks(const Record& record) {
-  using enum Timing;
-  const Timing timing = record.instruction->timing;
-  const bool accesses =
-      (timing >= search && timing <= atomic_float) || timing == tile_load || timing == tile_store;
+  const MemoryUse use = record.instruction->memory;
+  const bool accesses = use != MemoryUse::none && use != MemoryUse::transfer;
   return accesses && record.access.space == Space::shared;
 }
 

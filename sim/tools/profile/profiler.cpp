@@ -15,16 +15,6 @@ bool takes_issues(const std::string& unit) {
   return unit.starts_with("simd") || unit == "reduction" || unit == "tile" || unit == "load_store";
 }
 
-std::uint64_t operations_in(const Record& record) {
-  using enum Timing;
-  const Timing timing = record.instruction->timing;
-  if (timing == tile_multiply)
-    return std::uint64_t{2} * record.tile.m * record.tile.n * record.tile.k;
-  if (timing == search) return std::uint64_t{record.elements} * record.results;
-  if (timing >= simd_integer && timing <= dot) return record.elements;
-  return timing >= scalar && timing <= scalar_float ? 1 : 0;
-}
-
 }  // namespace
 
 Profiler::Profiler(RunOptions& options) {
@@ -66,7 +56,7 @@ void Profiler::issued(const IssueEvent& event) {
   if (statistics_->instructions == instructions_) return;
   instructions_ = statistics_->instructions;
   ++line.instructions;
-  profile_.operations += operations_in(event.record);
+  profile_.operations += event.record.operations();
   if (BankUse::reaches_banks(event.record)) count_banks(event.record, line);
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 #include <tuple>
 
 #include <fmt/core.h>
@@ -20,11 +19,10 @@ bool read_bound(std::string_view text, std::uint64_t& bound) {
 
 Timeline::Label label_of(const Program& program, const Instruction& instruction) {
   const Origin& origin = program.origins[instruction.origin];
-  std::string file = std::filesystem::path(origin.file).filename().string();
+  std::string file = origin.file_name();
   std::ranges::replace_if(file, [](unsigned char c) { return c < ' '; }, ' ');
   return {std::string(instruction.operation->mnemonic), disassemble(program, instruction),
-          fmt::format("{}:{}", file, origin.line),
-          kTimingNames[static_cast<std::size_t>(instruction.timing)]};
+          fmt::format("{}:{}", file, origin.line), name_of(instruction.timing)};
 }
 
 }  // namespace

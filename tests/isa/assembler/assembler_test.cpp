@@ -165,6 +165,7 @@ TEST_CASE("every instruction of every type survives disassembly", "[assembler]")
       INFO(disassemble(first, first.code[i]));
       REQUIRE(first.code[i].execute != nullptr);
       REQUIRE(second.code[i].execute == first.code[i].execute);
+      REQUIRE(second.code[i].target == first.code[i].target);
       REQUIRE(disassemble(second, second.code[i]) == disassemble(first, first.code[i]));
       for (std::size_t n = 0; n < Instruction::kMaxOperands; ++n)
         REQUIRE(second.code[i].operands[n].value == first.code[i].operands[n].value);

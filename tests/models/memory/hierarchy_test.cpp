@@ -21,8 +21,8 @@ constexpr Cycle kRowOpen = kRowHit + 14;
 
 struct Watched : MachineObserver {
   void issued(const IssueEvent& event) override {
-    const Timing timing = event.record.instruction->timing;
-    if (timing >= Timing::load && timing <= Timing::atomic_float)
+    const MemoryUse use = event.record.instruction->memory;
+    if (use != MemoryUse::none && use != MemoryUse::transfer)
       latencies.push_back(event.done - event.cycle);
   }
   void dram_requested(const DramEvent& event) override { bursts.push_back(event); }

@@ -1,8 +1,8 @@
 // When a replay is exact, and when it must say that it is not.
 #include <random>
 
+#include "isa/analysis/write_history.hpp"
 #include "tests/traces/recorded/recording.hpp"
-#include "traces/recorded/write_history.hpp"
 
 namespace hdcsim::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "traces/recorded/write_history.hpp"
+#include "isa/analysis/write_history.hpp"
 
 #include <algorithm>
 

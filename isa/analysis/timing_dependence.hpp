@@ -6,9 +6,9 @@
 #include <string>
 #include <unordered_map>
 
+#include "isa/analysis/value_flow.hpp"
+#include "isa/analysis/write_history.hpp"
 #include "isa/execution/executor.hpp"
-#include "traces/recorded/instruction_flow.hpp"
-#include "traces/recorded/write_history.hpp"
 
 namespace hdcsim {
 
@@ -49,7 +49,7 @@ class TimingDependence final : public ExecutionObserver {
   void note_poll(const Record& record, const Phase& phase, bool writes);
   void stop_at(const Instruction& instruction);
 
-  std::vector<OperandFlow> flows_;
+  std::vector<ValueFlow> flows_;
   bool watching_ = false;
   const Program* program_ = nullptr;
   std::uint64_t launches_ = 0;
