@@ -92,6 +92,8 @@ class LaunchSource {
       : program(launched), launch(std::move(grid)), kernel(program.kernel(launch.kernel)) {}
   virtual ~LaunchSource() = default;
   virtual std::unique_ptr<GroupSource> open(std::uint64_t group) = 0;
+  /// Counter updates that were clipped so far.
+  [[nodiscard]] virtual std::uint64_t saturations() const { return 0; }
 
   const Program& program;
   const Launch launch;

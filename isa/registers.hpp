@@ -18,8 +18,6 @@ struct RegisterFile {
     kDiscardable = 1,  ///< `_` may stand for a result
     kSized = 2,        ///< a register is as large as its contents, and counts as the thread's state
     kBulk = 4,         ///< timing mode skips the arithmetic on it
-    kInOrder = 8,      ///< writes land in order, but only after a multiply has read the old value
-    kAccumulates = 16,  ///< a multiply may add to it before the last one's result is out
   };
 
   char letter;
@@ -42,9 +40,9 @@ inline constexpr auto kRegisterFiles = [] {
       {'f', 16, "flag", ".flag", bits},
       {'h', 32, "hypervector", ".hyper", bits, kSized | kBulk},
       {'c', 16, "counter", ".counter", numbers, kSized | kBulk},
-      {'x', 8, "tile X", ".tile_x", numbers, kSized | kBulk | kInOrder},
-      {'y', 8, "tile Y", ".tile_y", numbers, kSized | kBulk | kInOrder},
-      {'z', 16, "accumulator", ".tile_z", numbers, kSized | kBulk | kAccumulates},
+      {'x', 8, "tile X", ".tile_x", numbers, kSized | kBulk},
+      {'y', 8, "tile Y", ".tile_y", numbers, kSized | kBulk},
+      {'z', 16, "accumulator", ".tile_z", numbers, kSized | kBulk},
   });
   for (std::size_t i = 1; i < files.size(); ++i)
     files[i].first = static_cast<RegisterId>(files[i - 1].first + files[i - 1].count);

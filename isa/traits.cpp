@@ -9,11 +9,7 @@ namespace hdcsim {
 namespace {
 
 std::array<std::string, kMaxTimings>& timing_names() {
-  static std::array<std::string, kMaxTimings> names = [] {
-    std::array<std::string, kMaxTimings> enumerated;
-    for (std::size_t i = 0; i < kTimingCount; ++i) enumerated[i] = kTimingNames[i];
-    return enumerated;
-  }();
+  static std::array<std::string, kMaxTimings> names;
   return names;
 }
 

@@ -2,7 +2,6 @@
 // know an instruction by this and by its operand column alone.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -10,24 +9,7 @@
 namespace hdcsim {
 
 /// A kind of work, to which a machine gives a unit, an interval and a latency. Naming one makes it.
-// clang-format off
-enum class Timing : std::uint8_t {
-  loop_end, halt, barrier, branch,
-  scalar, scalar_multiply, scalar_divide, scalar_float,
-  simd_integer, simd_float, simd_special, simd_merge, compare, flag, permute, permute_network,
-  reduce, count_bits, dot, search,
-  load, store, atomic, atomic_count, atomic_swap, atomic_float, dma, dma_wait,
-  tile_control, tile_clear, tile_multiply, tile_move, tile_load, tile_store,
-};
-inline constexpr std::array<std::string_view, 34> kTimingNames{
-  "loop_end", "halt", "barrier", "branch",
-  "scalar", "scalar_multiply", "scalar_divide", "scalar_float",
-  "simd_integer", "simd_float", "simd_special", "simd_merge", "compare", "flag", "permute", "permute_network",
-  "reduce", "count_bits", "dot", "search",
-  "load", "store", "atomic", "atomic_count", "atomic_swap", "atomic_float", "dma", "dma_wait",
-  "tile_control", "tile_clear", "tile_multiply", "tile_move", "tile_load", "tile_store"};
-// clang-format on
-inline constexpr std::size_t kTimingCount = kTimingNames.size();
+enum class Timing : std::uint8_t {};
 inline constexpr std::size_t kMaxTimings = 64;
 
 Timing timing_named(std::string_view name);

@@ -23,9 +23,7 @@ class Executor : public LaunchSource {
   ~Executor() override;
 
   std::unique_ptr<GroupSource> open(std::uint64_t group) override;
-
-  /// Counter updates that were clipped so far.
-  [[nodiscard]] std::uint64_t saturations() const;
+  [[nodiscard]] std::uint64_t saturations() const override;
 
  private:
   class LiveThread;

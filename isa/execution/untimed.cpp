@@ -5,8 +5,10 @@
 
 namespace hdcsim {
 
-void UntimedRunner::run(LaunchSource& source) {
+std::uint64_t UntimedRunner::run(LaunchSource& source) {
+  const std::uint64_t before = instructions_;
   for (std::uint64_t group = 0; group < source.launch.groups(); ++group) run_group(source, group);
+  return instructions_ - before;
 }
 
 void UntimedRunner::run_group(LaunchSource& source, std::uint64_t group) {

@@ -14,10 +14,8 @@ class UntimedRunner {
   explicit UntimedRunner(std::uint64_t limit, std::function<void(std::uint64_t)> progress = {})
       : limit_(limit), progress_(std::move(progress)) {}
 
-  /// Groups run one after another, and a group's threads take turns.
-  void run(LaunchSource& source);
-
-  [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
+  /// Groups run one after another, and a group's threads take turns. Returns their instructions.
+  std::uint64_t run(LaunchSource& source);
 
  private:
   void run_group(LaunchSource& source, std::uint64_t group);

@@ -6,7 +6,6 @@
 
 #include "base/document.hpp"
 #include "models/kernel/declarations.hpp"
-#include "models/memory/dram_device.hpp"
 
 namespace hdcsim {
 namespace {
@@ -95,24 +94,17 @@ void Architecture::set(const Assignment& assignment) {
 }
 
 void Architecture::validate() const {
-  if (cores() > kMaxCores) {
-    throw InputError(
-        {name}, fmt::format("clusters x cluster.cores is {}; the most is {}", cores(), kMaxCores));
+  // What a check looks at must not count as read by a block.
+  const Architecture copy = *this;  // NOLINT(performance-unnecessary-copy-initialization)
+  for (const Declarations& block : all_declarations()) {
+    if (block.check != nullptr) block.check(copy);
   }
-  if (choice("global.model") == "ideal") return;
-  static_cast<void>(DramDevice::of(*this));
-  // The simulator holds an entry for each of these. Looking here must not count as a block's use.
-  const auto given = [&](const char* key) {
-    return std::get<std::int64_t>(parameters_[index_.at(key)].value);
-  };
-  const auto at_most = [&](std::int64_t most, std::string_view what, std::int64_t count) {
-    if (count > most)
-      throw InputError({name}, fmt::format("{} is {}; the most is {}", what, count, most));
-  };
-  at_most(
-      1 << 28, "(clusters x l1.bytes + llc.bytes) / global.line_bytes",
-      (given("clusters") * given("l1.bytes") + given("llc.bytes")) / given("global.line_bytes"));
-  at_most(1 << 24, "clusters x l1.outstanding", given("clusters") * given("l1.outstanding"));
+}
+
+void Architecture::require_at_most(std::uint64_t most, std::string_view what,
+                                   std::uint64_t count) const {
+  if (count > most)
+    throw InputError({name}, fmt::format("{} is {}; the most is {}", what, count, most));
 }
 
 const Constant& Architecture::value(std::string_view key) const {

@@ -11,7 +11,6 @@
 namespace hdcsim {
 
 inline constexpr int kArchitectureFormat = 1;
-inline constexpr std::uint64_t kMaxCores = 4096;
 
 class Architecture {
  public:
@@ -25,6 +24,8 @@ class Architecture {
 
   /// Throws an InputError if values that are each in range do not fit together.
   void validate() const;
+  /// For a block's check. `what` says how `count` follows from the parameters.
+  void require_at_most(std::uint64_t most, std::string_view what, std::uint64_t count) const;
 
   // An undeclared key is a bug, and throws std::logic_error.
   [[nodiscard]] std::uint64_t integer(std::string_view key) const;

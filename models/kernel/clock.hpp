@@ -48,7 +48,7 @@ class Clock : public sc_core::sc_module {
 
   /// Where the state lies that an actor will need first. That of hundreds does not fit in the
   /// host's cache, so the clock fetches it during the turn before.
-  using Needs = std::array<const void*, 6>;
+  using Needs = std::array<const void*, 7>;
   void will_need(std::uint32_t actor, const Needs& needs) { actors_[actor].needs = needs; }
 
   /// Runs until no actor has anything left to do, and rethrows what any of them threw.

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "models/kernel/architecture.hpp"
 #include "models/kernel/clock.hpp"
-#include "models/machine/machine.hpp"
+#include "models/kernel/options.hpp"
 
 namespace hdcsim {
 
@@ -11,6 +12,8 @@ struct Context {
   const MachineOptions& options;
   Statistics& statistics;
   Clock& clock;
+  std::uint32_t cluster = 0;  ///< that the block is in
+  std::uint32_t actor = 0;    ///< its number in the clock, if it acts by itself
 };
 
 }  // namespace hdcsim

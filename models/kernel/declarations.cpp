@@ -1,21 +1,48 @@
 #include "models/kernel/declarations.hpp"
 
+#include <algorithm>
+#include <stdexcept>
+
 #include <fmt/core.h>
 
-#include "models/kernel/statistics.hpp"
-
 namespace hdcsim {
+namespace {
 
-const std::vector<Declarations>& all_declarations() {
-  static const std::vector<Declarations> all{
-      machine_declarations(),      core_declarations(),          simd_declarations(),
-      reduction_declarations(),    tile_declarations(),          load_store_declarations(),
-      shared_declarations(),       barrier_declarations(),       dma_declarations(),
-      global_port_declarations(),  global_memory_declarations(), l1_declarations(),
-      last_level_declarations(),   atomic_unit_declarations(),   dram_declarations(),
-      ideal_memory_declarations(), jitter_declarations(),
-  };
+/// One list of every block, joined.
+template <class Item>
+std::vector<Item> in_order(std::vector<Item> Declarations::* list) {
+  std::vector<Item> items;
+  for (const Declarations& block : all_declarations()) {
+    for (Item item : block.*list) {
+      if (item.place == 0) item.place = block.place;
+      items.insert(std::ranges::upper_bound(items, item.place, {}, &Item::place), item);
+    }
+  }
+  return items;
+}
+
+}  // namespace
+
+const std::vector<CauseDeclaration>& causes() {
+  static const std::vector<CauseDeclaration> all = in_order(&Declarations::causes);
+  if (all.size() > kMaxCauses) throw std::logic_error("more than kMaxCauses are declared");
   return all;
+}
+
+Cause cause_named(std::string_view name) {
+  const auto found = std::ranges::find(causes(), name, &CauseDeclaration::name);
+  if (found == causes().end()) throw std::logic_error(fmt::format("undeclared cause '{}'", name));
+  return static_cast<Cause>(found - causes().begin());
+}
+
+std::vector<Ideal> all_ideals() { return in_order(&Declarations::ideals); }
+
+Work work_of(const std::string& unit) {
+  for (const Declarations& block : all_declarations()) {
+    if (std::ranges::count(block.counters, unit + ".busy_cycles", &CounterDeclaration::key) > 0)
+      return block.work;
+  }
+  throw std::logic_error(fmt::format("undeclared unit '{}'", unit));
 }
 
 std::string parameter_reference() {
@@ -37,7 +64,7 @@ std::string parameter_reference() {
     }
   }
   page += "\n## Causes in the breakdown\n\n| Cause | In this cycle, the core |\n|---|---|\n";
-  for (const CauseDeclaration& cause : kCauses)
+  for (const CauseDeclaration& cause : causes())
     page += fmt::format("| `{}` | {} |\n", cause.name, cause.description);
   return page;
 }

@@ -1,13 +1,20 @@
-// Each hardware block declares its parameters and counters once, at the top of its source file.
-// Parsing, validation, JSON and docs/parameters.md follow from that.
+// Each hardware block declares itself once, at the top of its source file. The machine is built
+// from these declarations, and architecture files, estimates, profiles and reports follow them.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "base/parameter.hpp"
+#include "models/kernel/statistics.hpp"
 
 namespace hdcsim {
+
+class Architecture;
+class Bill;
+class Unit;
+struct Context;
 
 struct CounterDeclaration {
   std::string key;
@@ -15,40 +22,76 @@ struct CounterDeclaration {
   std::string description;
 };
 
-struct Declarations {
-  std::string title;
-  std::vector<Parameter> parameters;
-  std::vector<CounterDeclaration> counters;
+/// What the block's `busy_cycles` are spent on. A profile can place only the first two in time.
+enum class Work : std::uint8_t { arithmetic, accesses, between_issues };
+
+/// How to make a resource ideal, to find out what it costs a run. The lists hold beginnings of
+/// keys.
+struct Ideal {
+  std::string name;
+  std::string description;
+  std::vector<std::string> signs;    ///< counters that show a run used it; none if every run does
+  std::vector<std::string> fastest;  ///< of these, those in cycles or passes take their least value
+  std::vector<std::string> largest;  ///< these take their greatest
+  std::vector<std::string> chosen;   ///< KEY=VALUE
+  int place = 0;                     ///< if not the block's
 };
 
-inline constexpr double kMostCycles = 1e6;
+/// A level of memory in the roofline.
+struct Bandwidth {
+  std::string name;
+  std::vector<std::string> counters;  ///< of the bytes that it moved
+  double (*gigabytes_a_second)(const Architecture&);
+};
+
+/// Of all the units of one kind, over a run.
+struct Cost {
+  double picojoules = 0;
+  double square_um = 0;
+};
+
+struct CostDeclaration {
+  std::string name;
+  Cost (*cost)(const Bill&);
+};
+
+/// Gives null if the architecture leaves the unit out.
+using Build = std::unique_ptr<Unit> (*)(const char* name, const Context&);
+
+struct Declarations {
+  std::string title;
+  int place = 500;  ///< reports list blocks in this order, and then by name
+  std::vector<Parameter> parameters;
+  std::vector<CounterDeclaration> counters;
+  std::vector<CauseDeclaration> causes;
+  Work work = Work::between_issues;
+  std::vector<Ideal> ideals;
+  std::vector<Bandwidth> bandwidths;
+  std::vector<CostDeclaration> costs;
+  /// Throws an InputError if values that are each in range do not fit together.
+  void (*check)(const Architecture&) = nullptr;
+
+  Build in_core = nullptr;
+  Build in_cluster = nullptr;
+  bool acts = false;  ///< the cluster's unit is an Actor, and needs a slot of the clock
+  std::string name;   ///< of its folder in models/units; filled in for it
+};
 
 /// A latency or an interval of at least `least` cycles.
 inline Parameter cycles_parameter(std::string key, std::int64_t value, std::string description,
                                   double least = 1) {
+  constexpr double kMostCycles = 1e6;
   return integer_parameter(std::move(key), value, least, kMostCycles, "cycles",
                            std::move(description));
 }
 
-Declarations machine_declarations();
-Declarations core_declarations();
-Declarations simd_declarations();
-Declarations reduction_declarations();
-Declarations tile_declarations();
-Declarations load_store_declarations();
-Declarations shared_declarations();
-Declarations barrier_declarations();
-Declarations dma_declarations();
-Declarations global_port_declarations();
-Declarations global_memory_declarations();
-Declarations l1_declarations();
-Declarations last_level_declarations();
-Declarations atomic_unit_declarations();
-Declarations dram_declarations();
-Declarations ideal_memory_declarations();
-Declarations jitter_declarations();
-
+/// The machine's own blocks, and NAME_unit() of each folder models/units/NAME.
 const std::vector<Declarations>& all_declarations();
+
+std::vector<Ideal> all_ideals();
+
+/// Of a unit in Statistics::units.
+Work work_of(const std::string& unit);
 
 /// The Markdown page docs/parameters.md.
 std::string parameter_reference();

@@ -1,25 +1,14 @@
-// The interfaces between blocks. Each takes a request and answers with a cycle, at once.
+// The interfaces of memory. Each takes a request and answers with a cycle, at once.
 #pragma once
 
 #include <vector>
 
 #include <systemc>
 
+#include "models/kernel/access_kind.hpp"
 #include "models/kernel/pipe.hpp"
 
 namespace hdcsim {
-
-/// A unit that a core issues to.
-class ExecutionUnit : public virtual sc_core::sc_interface {
- public:
-  /// When the unit can next take an instruction of this class. The reference stays valid.
-  [[nodiscard]] virtual const Wait& gate(Timing timing) const = 0;
-  /// Whether such an instruction touches something that other cores use too.
-  [[nodiscard]] virtual bool is_shared(Timing timing) const = 0;
-  virtual Completion execute(const Record& record, Cycle start) = 0;
-};
-
-enum class AccessKind : std::uint8_t { load, store, atomic, count, swap, float_add };
 
 /// Global memory, as a cluster sees it.
 class GlobalInterface : public virtual sc_core::sc_interface {

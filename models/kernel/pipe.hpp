@@ -39,7 +39,7 @@ constexpr std::uint64_t tree_levels(std::uint64_t leaves) {
 /// The cycle that something is waiting for, and why.
 struct Wait {
   Cycle until = 0;
-  Cause cause = Cause::idle;
+  Cause cause{};
 
   /// Waits for `other` instead if that is later.
   void extend(const Wait& other) {
@@ -50,7 +50,9 @@ struct Wait {
 /// A resource that does one thing at a time, in the order asked.
 class Pipe {
  public:
-  Pipe(Cause cause, std::uint64_t& busy_cycles) : free_{0, cause}, busy_cycles_(&busy_cycles) {}
+  /// `cause` is that of a thread which waits for free().
+  explicit Pipe(std::uint64_t& busy_cycles, Cause cause = {})
+      : free_{0, cause}, busy_cycles_(&busy_cycles) {}
 
   [[nodiscard]] const Wait& free() const { return free_; }
 
@@ -85,13 +87,6 @@ class Queue {
  private:
   std::vector<Wait> places_;
   Wait* next_;
-};
-
-/// What a unit answers when it is given an instruction.
-struct Completion {
-  Wait ready;             ///< when the result can be used
-  Cycle hold = 0;         ///< the thread issues nothing before this, for the same cause
-  Cycle next_access = 0;  ///< and no memory access before this
 };
 
 }  // namespace hdcsim

@@ -6,47 +6,32 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hdcsim {
 
-/// Every cycle of every core has exactly one of these.
-// clang-format off
-enum class Cause : std::uint8_t {
-  issue, scalar, branch, simd_busy, simd_latency, flags, reduction, tile_busy, tile_latency,
-  load_store_busy, shared_memory, global_memory, dma, barrier, spill, swap, drain, idle,
-};
+/// Every cycle of every core has exactly one cause. Its value is its position in causes().
+enum class Cause : std::uint8_t {};
+inline constexpr std::size_t kMaxCauses = 32;
 
 struct CauseDeclaration {
   std::string_view name;
-  std::string_view description;
+  std::string_view description;  ///< completes "In this cycle, the core"
+  int place = 0;                 ///< among all causes, if not that of its block
 };
 
-inline constexpr std::array<CauseDeclaration, 18> kCauses{{
-    {"issue", "issued at least one instruction"},
-    {"scalar", "waited for a scalar result"},
-    {"branch", "waited after a taken branch"},
-    {"simd_busy", "waited for a SIMD pipe to be free"},
-    {"simd_latency", "waited for a SIMD result"},
-    {"flags", "waited for a flag register, or made extra passes because it has too few"},
-    {"reduction", "waited for the reduction tree or its result"},
-    {"tile_busy", "waited for the tile unit to be free"},
-    {"tile_latency", "waited for an accumulator, or for the tile unit to be enabled"},
-    {"load_store_busy", "waited for its load/store port to be free"},
-    {"shared_memory", "waited for shared memory"},
-    {"global_memory", "waited for global memory"},
-    {"dma", "waited for a DMA transfer"},
-    {"barrier", "waited at a barrier"},
-    {"spill", "moved register state that does not fit in its register file"},
-    {"swap", "waited for a thread to be moved into a slot"},
-    {"drain", "had no thread left, but work in flight"},
-    {"idle", "had nothing to do"},
-}};
-// clang-format on
+/// Those that the blocks declare.
+const std::vector<CauseDeclaration>& causes();
+/// An undeclared name is a bug, and throws std::logic_error.
+Cause cause_named(std::string_view name);
+
+/// Core-cycles, by Cause.
+using Breakdown = std::array<std::uint64_t, kMaxCauses>;
 
 struct Statistics {
   std::uint64_t cycles = 0;
   std::uint64_t instructions = 0;
-  std::array<std::uint64_t, kCauses.size()> breakdown{};  ///< core-cycles, by Cause
+  Breakdown breakdown{};
   std::map<std::string, std::uint64_t, std::less<>> counters;
   std::map<std::string, std::uint64_t, std::less<>> units;  ///< how many of each kind there are
 

@@ -5,11 +5,9 @@
 #include <memory>
 #include <vector>
 
-#include "models/machine/barrier.hpp"
+#include "models/machine/core.hpp"
 #include "models/machine/group_sampler.hpp"
 #include "models/memory/global_port.hpp"
-#include "models/units/dma/dma_engine.hpp"
-#include "models/units/shared_memory/shared_memory.hpp"
 
 namespace hdcsim {
 
@@ -29,8 +27,7 @@ class Cluster : public sc_core::sc_module, public GroupInterface {
  public:
   sc_core::sc_port<MemoryLevel> memory{"memory"};
 
-  Cluster(const sc_core::sc_module_name& name, const Context& context, std::uint32_t number);
-  ~Cluster() override;
+  Cluster(const sc_core::sc_module_name& name, const Context& context);
 
   void begin_launch(GroupQueue& queue);
   /// Starts the next group in cycle `start`, if there is one and it fits.
@@ -39,20 +36,15 @@ class Cluster : public sc_core::sc_module, public GroupInterface {
   void check_finished() const;
   void end_launch(Cycle end);
 
-  void halted(HardwareThread& thread) override;
+  void ended(HardwareThread& thread) override;
 
  private:
-  struct CoreWithUnits;
-
   void warn_cores();
 
   const Context context_;
-  SharedMemory shared_;
   GlobalPort global_;
-  Barrier barrier_;
-  DmaEngine dma_;
-  std::unique_ptr<TileUnit> shared_tile_;
-  std::vector<std::unique_ptr<CoreWithUnits>> cores_;
+  Units units_;
+  std::vector<std::unique_ptr<Core>> cores_;
 
   GroupQueue* queue_ = nullptr;
   std::uint64_t capacity_ = 0;  ///< in groups of this launch

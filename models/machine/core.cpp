@@ -1,18 +1,40 @@
 // Setting a core up: its parameters, its routes to the units, and each launch.
 #include "models/machine/core.hpp"
 
-#include "models/kernel/declarations.hpp"
+#include <fmt/core.h>
+
+#include "models/physical/bill.hpp"
 
 namespace hdcsim {
 namespace {
 
-constexpr Wait kAlwaysOpen;
+Cost core_cost(const Bill& bill) {
+  constexpr double kScalarBytes = 8 * describe(File::scalar).count;
+  const double threads = bill.size("core.thread_slots") * bill.sram_area(kScalarBytes);
+  return {bill.instructions() * bill.price("energy.instruction"),
+          bill.cores * (bill.size("core.issue_width") * bill.price("area.issue_slot") + threads) +
+              bill.clusters * bill.queue_area(bill.size("cluster.groups"))};
+}
+
+Cost registers_cost(const Bill& bill) {
+  // A DMA transfer counts at both of its ends, and in no register.
+  const double accessed = std::max(
+      0.0, bill.count("shared.bytes") + bill.count("global.bytes") - 2 * bill.count("dma.bytes"));
+  // SIMD work reads two operands and writes one; everything else passes through once.
+  const double bytes = (3 * bill.count("simd.bits") + bill.count("reduction.bits")) / 8 +
+                       bill.count("core.spilled_bytes") + accessed;
+  const double flag_bits =
+      bill.size("core.thread_slots") * bill.size("flags.count") * bill.size("flags.bits");
+  return {bytes / Bill::kWordBytes * bill.price("energy.register"),
+          bill.cores * (bill.sram_area(bill.size("core.register_bytes")) +
+                        flag_bits * bill.price("area.register_bit"))};
+}
 
 }  // namespace
 
 Declarations core_declarations() {
   // clang-format off
-  return {"Core", {
+  return {.title = "Core", .place = 20, .parameters = {
     integer_parameter("core.issue_width", 2, 1, 64, "instructions", "That may issue in a cycle, from one thread or several."),
     integer_parameter("core.thread_slots", 4, 1, 4096, "threads", "That the core holds at once. More take turns."),
     integer_parameter("core.register_bytes", 256 << 10, 1, 1LL << 40, "bytes", "For vector, hypervector, counter and tile registers, divided among the threads in the slots."),
@@ -24,91 +46,102 @@ Declarations core_declarations() {
     cycles_parameter("scalar.multiply_latency", 3, "Of integer multiplies and `rand`."),
     cycles_parameter("scalar.float_latency", 4, "Of float instructions."),
     cycles_parameter("scalar.divide_latency", 16, "Of division, modulo and square root."),
-  }, {
+  }, .counters = {
     {"core.spilled_bytes", "bytes", "Of register state moved because it does not fit."},
     {"core.swaps", "threads", "Put back into a slot."},
-  }};
+  }, .causes = {
+    {"issue", "issued at least one instruction"},
+    {"scalar", "waited for a scalar result"},
+    {"branch", "waited after a taken branch"},
+    {"spill", "moved register state that does not fit in its register file", 1000},
+    {"swap", "waited for a thread to be moved into a slot", 1000},
+    {"drain", "had no thread left, but work in flight", 1000},
+    {"idle", "had nothing to do", 1000},
+  }, .ideals = {
+    {.name = "issue", .description = "The widest issue, one-cycle scalar units and free branches",
+     .fastest = {"scalar.", "core.branch_penalty"}, .largest = {"core.issue_width"}},
+    {.name = "registers", .description = "Room for every thread's state",
+     .signs = {"core.spilled_bytes"}, .largest = {"core.register_bytes"}},
+  }, .costs = {{"core", core_cost}, {"registers", registers_cost}}};
   // clang-format on
 }
 
-Core::Core(const sc_core::sc_module_name& name, const Context& context, std::uint32_t number)
+Core::Core(const sc_core::sc_module_name& name, const Context& context, const Units& common)
     : sc_module(name),
       context_(context),
-      number_(number),
       observed_(!context.options.observers.empty()),
       issue_width_(context.architecture.integer("core.issue_width")),
       issued_(issue_width_),
       exposures_(context.options.run_ahead ? 0 : 1),
       slots_(context.architecture.integer("core.thread_slots"),
              context.architecture.choice("core.policy") == "greedy"),
+      routes_({.execute = [this](const Record& record, Cycle,
+                                 ThreadState&) { return refuse(record); }}),
       cycle_limit_(std::min(context.options.max_cycles, context.clock.last_cycle())),
-      branch_penalty_(context.architecture.integer("core.branch_penalty")),
       time_slice_(context.architecture.integer("core.time_slice")),
       swap_latency_(context.architecture.integer("core.swap_latency")),
       register_bytes_(context.architecture.integer("core.register_bytes")),
       spilled_bytes_(context.statistics.counter("core.spilled_bytes")),
-      swaps_(context.statistics.counter("core.swaps")) {
-  context.clock.attach(number, *this);
+      swaps_(context.statistics.counter("core.swaps")),
+      common_(common) {
+  context.clock.attach(number(), *this);
+  for (const Declarations& block : all_declarations()) {
+    if (block.in_core == nullptr) continue;
+    if (auto unit = block.in_core(block.name.c_str(), context)) units_.push_back(std::move(unit));
+  }
 }
 
 void Core::end_of_elaboration() {
-  using enum Timing;
-  using Path = Route::Path;
-  const auto route = [this](Timing timing) -> Route& {
-    return routes_[static_cast<std::size_t>(timing)];
-  };
-  const auto send = [&](ExecutionUnit* unit, Path path, std::initializer_list<Timing> classes) {
-    for (const Timing timing : classes) {
-      SimdStage* stage = unit == simd[0] ? simd->plain_stage(timing) : nullptr;
-      route(timing) = {.gate = &unit->gate(timing),
-                       .unit = unit,
-                       .stage = stage,
-                       .path = stage != nullptr ? Path::stream : path,
-                       .shared = unit->is_shared(timing),
-                       .is_access = path == Path::access,
-                       .is_tile = timing >= tile_control};
-    }
-  };
-  routes_.fill({.gate = &kAlwaysOpen});
-  send(simd[0], Path::unit,
-       {simd_integer, simd_float, simd_special, simd_merge, compare, flag, permute,
-        permute_network});
-  send(reduction[0], Path::unit, {reduce, count_bits, dot, search});
-  send(tile[0], Path::unit, {tile_control, tile_clear, tile_move});
-  send(tile[0], Path::multiply, {tile_multiply});
-  send(load_store[0], Path::access,
-       {load, store, atomic, atomic_count, atomic_swap, atomic_float, tile_load, tile_store});
-  retry_route_ = route(atomic);
-  retry_route_.path = Path::retry;
+  add_own_routes();
+  for (const auto& unit : units_) unit->add_routes(routes_);
+  for (const auto& unit : common_) unit->add_routes(routes_);
+}
 
-  const auto takes = [&](Timing timing, std::string_view key) {
-    route(timing) = {.gate = &kAlwaysOpen,
-                     .latency = static_cast<std::uint32_t>(context_.architecture.integer(key))};
+void Core::add_own_routes() {
+  const Architecture& architecture = context_.architecture;
+  const auto add_scalar = [&](std::string_view name, std::string_view latency_key) {
+    const Wait later{architecture.integer(latency_key), cause_named("scalar")};
+    routes_.add({name}, {.execute = [later](const Record&, Cycle cycle, ThreadState&) {
+                  return Completion{{cycle + later.until, later.cause}};
+                }});
   };
-  takes(scalar, "scalar.latency");
-  takes(scalar_multiply, "scalar.multiply_latency");
-  takes(scalar_float, "scalar.float_latency");
-  takes(scalar_divide, "scalar.divide_latency");
-  route(Timing::branch) = {.gate = &kAlwaysOpen, .path = Path::branch};
-  route(Timing::dma) = {.gate = &kAlwaysOpen, .path = Path::transfer, .shared = true};
-  for (const Timing timing : {halt, Timing::barrier, dma_wait})
-    route(timing) = {.gate = &kAlwaysOpen, .path = Path::stop, .shared = true};
-  queues_multiplies_ = tile->queues();
-  pays_for_switches_ = simd->pays_for_switches();
+  add_scalar("scalar", "scalar.latency");
+  add_scalar("scalar_multiply", "scalar.multiply_latency");
+  add_scalar("scalar_float", "scalar.float_latency");
+  add_scalar("scalar_divide", "scalar.divide_latency");
+
+  const Wait penalty{architecture.integer("core.branch_penalty"), cause_named("branch")};
+  const auto branch = [penalty](const Record& record, Cycle cycle, ThreadState&) {
+    return Completion{{cycle + 1, penalty.cause}, cycle + 1 + (record.taken ? penalty.until : 0)};
+  };
+  routes_.add({"branch"}, {.execute = branch});
+
+  const auto halt = [this](const Record&, Cycle, ThreadState& state) {
+    auto& thread = static_cast<HardwareThread&>(state);
+    thread.halted = true;
+    retire(thread);
+    return Completion{};
+  };
+  routes_.add({"halt"}, {.shared = true, .parks = true, .execute = halt});
+}
+
+Completion Core::refuse(const Record& record) const {
+  throw InputError(
+      fmt::format("no unit of '{}' takes instructions of the class '{}', such as\n  {}",
+                  context_.architecture.name, name_of(record.instruction->timing),
+                  launch_->program.source_of(*record.instruction)));
 }
 
 void Core::begin_launch(const LaunchSource& source, const std::uint64_t& groups_finished) {
   launch_ = &source;
   groups_finished_ = &groups_finished;
-  simd->set_flags_in_use(source.kernel.used(File::flag));
-  load_store->set_overflow(source.kernel.shared_bytes >
-                           context_.architecture.integer("shared.bytes"));
+  for (const auto& unit : units_) unit->begin_launch(source);
 }
 
 void Core::end_launch(Cycle end) {
   const Cycle drained = std::max(drained_, accounted_);
-  context_.statistics[Cause::drain] += drained - accounted_;
-  context_.statistics[Cause::idle] += end - drained;
+  context_.statistics[drain_cause_] += drained - accounted_;
+  context_.statistics[idle_cause_] += end - drained;
   accounted_ = end;
   issued_ = issue_width_;
 }

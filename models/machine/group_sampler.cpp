@@ -75,7 +75,7 @@ std::uint64_t GroupSampler::groups_to_skip(std::uint64_t window_work, std::uint6
 void GroupSampler::add(const Statistics& sample, double times) {
   estimate_.cycles += scaled(sample.cycles, times);
   estimate_.instructions += scaled(sample.instructions, times);
-  for (std::size_t i = 0; i < kCauses.size(); ++i)
+  for (std::size_t i = 0; i < kMaxCauses; ++i)
     estimate_.breakdown[i] += scaled(sample.breakdown[i], times);
   for (const auto& [key, count] : sample.counters) estimate_.counters[key] += scaled(count, times);
 }
@@ -87,12 +87,14 @@ Statistics GroupSampler::estimate(std::uint64_t cores) {
   estimate_.counters["timing.skipped_groups"] = skipped_;
 
   // Cores run ahead of the window's ends, so the causes are brought back to their exact sum.
-  auto& causes = estimate_.breakdown;
-  const auto sum = [&] { return std::accumulate(causes.begin(), causes.end(), std::uint64_t{0}); };
+  auto& by_cause = estimate_.breakdown;
+  const auto sum = [&] {
+    return std::accumulate(by_cause.begin(), by_cause.end(), std::uint64_t{0});
+  };
   const double correction = static_cast<double>(estimate_.cycles * cores) /
                             static_cast<double>(std::max<std::uint64_t>(sum(), 1));
-  for (std::uint64_t& cycles : causes) cycles = scaled(cycles, correction);
-  *std::ranges::max_element(causes) += estimate_.cycles * cores - sum();
+  for (std::uint64_t& cycles : by_cause) cycles = scaled(cycles, correction);
+  *std::ranges::max_element(by_cause) += estimate_.cycles * cores - sum();
   return estimate_;
 }
 

@@ -1,22 +1,36 @@
 #include "models/machine/machine.hpp"
 
-#include "models/kernel/declarations.hpp"
 #include "models/kernel/simulation.hpp"
 #include "models/machine/cluster.hpp"
 #include "models/memory/global_memory.hpp"
 
 namespace hdcsim {
+namespace {
+
+constexpr std::uint64_t kMaxCores = 4096;
+
+void check_cores(const Architecture& architecture) {
+  architecture.require_at_most(kMaxCores, "clusters x cluster.cores", architecture.cores());
+}
+
+std::uint32_t count_actors(const Architecture& architecture) {
+  const std::uint64_t in_cluster = std::ranges::count_if(all_declarations(), &Declarations::acts);
+  return static_cast<std::uint32_t>(architecture.cores() +
+                                    in_cluster * architecture.integer("clusters"));
+}
+
+}  // namespace
 
 Declarations machine_declarations() {
   // clang-format off
-  return {"Machine", {
+  return {.title = "Machine", .place = 10, .parameters = {
     real_parameter("clock_ghz", 1, 0.001, 100, "GHz", "The one clock of all blocks."),
     integer_parameter("clusters", 2, 1, kMaxCores, "clusters", "Each has its own shared memory, barrier and DMA engine."),
     integer_parameter("cluster.cores", 4, 1, kMaxCores, "cores", "In each cluster."),
     integer_parameter("cluster.groups", 8, 1, 1024, "groups", "The most that a cluster runs at once, if its thread slots and shared memory allow."),
-  }, {
+  }, .counters = {
     {"timing.skipped_groups", "groups", "That timing mode left out, and estimated from their neighbours."},
-  }};
+  }, .check = check_cores};
   // clang-format on
 }
 
@@ -26,15 +40,15 @@ struct Machine::Parts {
   Parts(Architecture description, MachineOptions chosen)
       : architecture(std::move(description)),
         options(std::move(chosen)),
-        clock("clock", architecture.real("clock_ghz"),
-              static_cast<std::uint32_t>(architecture.cores() + architecture.integer("clusters")),
+        clock("clock", architecture.real("clock_ghz"), count_actors(architecture),
               options.run_ahead ? kQuantum : 1),
         context{architecture, options, statistics, clock},
         memory("memory", context),
         clusters(architecture.integer("clusters")) {
     for (std::size_t built = 0; built < clusters.size(); ++built) {
       const std::size_t i = options.build_in_reverse ? clusters.size() - 1 - built : built;
-      clusters[i] = std::make_unique<Cluster>(("cluster" + std::to_string(i)).c_str(), context, i);
+      context.cluster = static_cast<std::uint32_t>(i);
+      clusters[i] = std::make_unique<Cluster>(("cluster" + std::to_string(i)).c_str(), context);
       clusters[i]->memory(memory.entrance(i));
     }
     clock.run();  // completes elaboration, which binds the ports

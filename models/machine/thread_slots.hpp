@@ -19,7 +19,7 @@ struct Seat {
 class ThreadSlots {
  public:
   struct Choice {
-    Seat* seat = nullptr;
+    HardwareThread* thread = nullptr;
     Cycle cycle = 0;
   };
 
@@ -27,30 +27,31 @@ class ThreadSlots {
 
   /// The thread that can issue first, not before `earliest`. Of equals, the one that has gone
   /// longest without, unless a greedy core can stay with the last. Someone must be seated.
-  [[nodiscard]] Choice choose(Cycle earliest) {
+  [[nodiscard]] Choice choose(Cycle earliest) const {
     const auto ready = [earliest](const Seat& seat) {
       return std::max(std::max(seat.until, earliest), seat.gate->until);
     };
-    Choice best{seats_.data(), ready(seats_.front())};
+    const Seat* best = seats_.data();
+    Cycle first = ready(*best);
     // The winner follows no pattern, so this is written for the host to do without branches.
-    for (Seat* seat = best.seat + 1; seat != seats_.data() + seats_.size(); ++seat) {
+    for (const Seat* seat = best + 1; seat != seats_.data() + seats_.size(); ++seat) {
       const Cycle cycle = ready(*seat);
-      const Cycle waited_longer = (seat->turn - best.seat->turn) >> 63;
-      best.seat = cycle < best.cycle + waited_longer ? seat : best.seat;
-      best.cycle = std::min(best.cycle, cycle);
+      const Cycle waited_longer = (seat->turn - best->turn) >> 63;
+      best = cycle < first + waited_longer ? seat : best;
+      first = std::min(first, cycle);
     }
-    if (greedy_) [[unlikely]] {
-      Seat& last = *std::ranges::max_element(seats_, {}, &Seat::turn);
-      if (ready(last) == best.cycle) best.seat = &last;
+    if (greedy_) {
+      const Seat& last = *std::ranges::max_element(seats_, {}, &Seat::turn);
+      if (ready(last) == first) best = &last;
     }
-    return best;
+    return {best->thread, first};
   }
 
   /// Puts a thread that has just issued or sat down last in line, with what it now waits for.
   void line_up(const HardwareThread& thread) {
     Seat& seat = *thread.seat;
     seat.until = thread.wait.until;
-    seat.gate = thread.gate;
+    seat.gate = thread.route->gate;
     seat.turn = ++turns_;
   }
 
@@ -59,12 +60,9 @@ class ThreadSlots {
     thread.seat->thread->seat = thread.seat;
     seats_.pop_back();
   }
-  void enqueue(HardwareThread& thread) {
-    standing_.push_back(&thread);
-    anyone_standing_ = true;
-  }
+  void enqueue(HardwareThread& thread) { standing_.push_back(&thread); }
   [[nodiscard]] bool anyone_seated() const { return !seats_.empty(); }
-  [[nodiscard]] bool anyone_standing() const { return anyone_standing_; }
+  [[nodiscard]] bool anyone_standing() const { return !standing_.empty(); }
 
   /// Seats the first in the queue and returns it, if there is one and a slot is free. Once its
   /// wait is known, call line_up().
@@ -72,7 +70,6 @@ class ThreadSlots {
     if (standing_.empty() || seats_.size() == slots_) return nullptr;
     HardwareThread& thread = *standing_.front();
     standing_.pop_front();
-    anyone_standing_ = !standing_.empty();
     const bool moves = seats_.size() == seats_.capacity();
     thread.seat = &seats_.emplace_back(Seat{.thread = &thread});
     if (moves) {
@@ -87,7 +84,6 @@ class ThreadSlots {
   std::vector<Seat> seats_;
   std::uint64_t turns_ = 0;
   bool greedy_;
-  bool anyone_standing_ = false;
   std::size_t slots_;
   std::deque<HardwareThread*> standing_;
 };

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "models/kernel/declarations.hpp"
-
 namespace hdcsim {
 namespace {
 
@@ -15,11 +13,11 @@ constexpr std::size_t kBusyWords = 16381;
 
 Declarations atomic_unit_declarations() {
   // clang-format off
-  return {"Global atomics", {
+  return {.title = "Global atomics", .place = 640, .parameters = {
     cycles_parameter("llc.atomic.latency", 8, "That an atomic takes beyond a load from the last level.", 0),
     real_parameter("llc.atomic.interval", 0.0625, 0.0001, 1000, "cycles", "Between operations on different addresses, over the whole machine. A lane is an operation."),
     cycles_parameter("llc.atomic.same_interval", 4, "Between operations on one address.", 0),
-  }, {
+  }, .counters = {
     {"llc.atomic.operations", "lanes", "Of global atomics."},
     {"llc.atomic.wait_cycles", "cycles", "That those waited for earlier ones on their address."},
   }};

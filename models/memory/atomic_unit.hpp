@@ -2,10 +2,13 @@
 #pragma once
 
 #include "models/kernel/context.hpp"
+#include "models/kernel/declarations.hpp"
 #include "models/kernel/interfaces.hpp"
 #include "models/memory/calendar.hpp"
 
 namespace hdcsim {
+
+Declarations atomic_unit_declarations();
 
 class AtomicUnit {
  public:

@@ -1,6 +1,7 @@
 #include "models/memory/dram.hpp"
 
-#include "models/kernel/declarations.hpp"
+#include "base/ratio.hpp"
+#include "models/physical/bill.hpp"
 
 namespace hdcsim {
 namespace {
@@ -22,22 +23,42 @@ std::uint64_t next_edge(double time) {
   return whole + (static_cast<double>(whole) < time ? 1 : 0);
 }
 
+double dram_bandwidth(const Architecture& architecture) {
+  const DramDevice device = DramDevice::of(architecture);
+  return static_cast<double>(architecture.integer("dram.channels")) *
+         ratio(2000 * device.bus_bytes, device.clock_ps);
+}
+
+/// The chips' energy, and the area of the pins that reach them. Ideal memory counts as on-chip.
+Cost dram_cost(const Bill& bill) {
+  if (!has_caches(bill.architecture))
+    return {bill.count("global.bytes") / Bill::kWordBytes * bill.price("energy.sram_1mb"), 0};
+  const std::string& device = bill.architecture.choice("dram.device");
+  const std::string family = device.starts_with("hbm")     ? "hbm"
+                             : device.starts_with("lpddr") ? "lpddr"
+                                                           : "ddr";
+  const double bytes = bill.count("dram.read_bytes") + bill.count("dram.written_bytes");
+  const auto pins = static_cast<double>(8 * DramDevice::of(bill.architecture).bus_bytes);
+  return {8 * bytes * bill.price("energy.dram." + family),
+          bill.size("dram.channels") * pins * bill.price("area.dram_pin")};
+}
+
 }  // namespace
 
 Declarations dram_declarations() {
   // clang-format off
-  Declarations block{"DRAM", {
+  Declarations block{.title = "DRAM", .place = 650, .parameters = {
     integer_parameter("dram.channels", 2, 1, 1024, "channels", "Each has its own bus and banks."),
     integer_parameter("dram.interleave_bytes", 256, 1, 1 << 30, "bytes", "That lie together in one channel."),
     cycles_parameter("dram.latency", 30, "From the last-level cache to the controller and back.", 0),
-  }, {
+  }, .counters = {
     {"dram.busy_cycles", "cycles", "In which a channel's bus carried data."},
     {"dram.read_bytes", "bytes", "In the bursts read."},
     {"dram.written_bytes", "bytes", "In the bursts written."},
     {"dram.row_hits", "bursts", "Whose row was open, or about to be."},
     {"dram.row_opens", "bursts", "That opened their row in a bank with none open."},
     {"dram.row_conflicts", "bursts", "That first had to close another row."},
-  }};
+  }, .bandwidths = {{"DRAM", {"dram.read_bytes", "dram.written_bytes"}, dram_bandwidth}}, .costs = {{"dram", dram_cost}}};
   // clang-format on
   std::ranges::move(DramDevice::parameters(), std::back_inserter(block.parameters));
   return block;

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "models/kernel/context.hpp"
+#include "models/kernel/declarations.hpp"
 #include "models/kernel/interfaces.hpp"
 #include "models/memory/dram_channel.hpp"
 #include "models/memory/line_shape.hpp"
 
 namespace hdcsim {
+
+Declarations dram_declarations();
 
 class Dram : public sc_core::sc_module, public MemoryLevel {
  public:

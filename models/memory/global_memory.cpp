@@ -1,21 +1,43 @@
 #include "models/memory/global_memory.hpp"
 
-#include "models/kernel/declarations.hpp"
+#include "models/memory/global_port.hpp"
 
 namespace hdcsim {
+namespace {
+
+void check_hierarchy(const Architecture& architecture) {
+  if (!has_caches(architecture)) return;
+  static_cast<void>(DramDevice::of(architecture));
+  // The simulator holds an entry for each of these.
+  const std::uint64_t clusters = architecture.integer("clusters");
+  architecture.require_at_most(
+      1 << 28, "(clusters x l1.bytes + llc.bytes) / global.line_bytes",
+      (clusters * architecture.integer("l1.bytes") + architecture.integer("llc.bytes")) /
+          architecture.integer("global.line_bytes"));
+  architecture.require_at_most(1 << 24, "clusters x l1.outstanding",
+                               clusters * architecture.integer("l1.outstanding"));
+}
 
 Declarations global_memory_declarations() {
   // clang-format off
-  return {"Global memory", {
+  return {.title = "Global memory", .place = 610, .parameters = {
     choice_parameter("global.model", {"dram", "ideal"}, "Caches and DRAM, or one latency with no caches and no limit on bandwidth."),
-  }, {}};
+  }, .check = check_hierarchy};
   // clang-format on
+}
+
+}  // namespace
+
+std::vector<Declarations> memory_declarations() {
+  return {global_port_declarations(), global_memory_declarations(), l1_declarations(),
+          last_level_declarations(),  atomic_unit_declarations(),   dram_declarations(),
+          ideal_memory_declarations()};
 }
 
 GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Context& context)
     : sc_module(name) {
   const Architecture& architecture = context.architecture;
-  if (architecture.choice("global.model") == "ideal") {
+  if (!has_caches(architecture)) {
     ideal_ = std::make_unique<IdealMemory>("ideal", context);
     common_ = ideal_.get();
   } else {

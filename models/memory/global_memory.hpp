@@ -12,6 +12,9 @@
 
 namespace hdcsim {
 
+/// Of all the blocks in this folder.
+std::vector<Declarations> memory_declarations();
+
 class GlobalMemory : public sc_core::sc_module {
  public:
   GlobalMemory(const sc_core::sc_module_name& name, const Context& context);

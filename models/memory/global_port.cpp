@@ -1,26 +1,29 @@
 #include "models/memory/global_port.hpp"
 
-#include "models/kernel/declarations.hpp"
-
 namespace hdcsim {
 
 Declarations global_port_declarations() {
   // clang-format off
-  return {"Global port", {
+  return {.title = "Global port", .place = 600, .parameters = {
     integer_parameter("global.line_bytes", 128, 4, 4096, "bytes", "In a line, the unit in which global memory is accessed."),
     integer_parameter("global.sectors", 2, 1, 32, "sectors", "In a line. Caches fetch and write back only the sectors that are used."),
     integer_parameter("global.lines_per_cycle", 1, 1, 4096, "lines", "That a cluster can ask for."),
-  }, {
+  }, .counters = {
     {"global.busy_cycles", "cycles", "In which a cluster asked for lines."},
     {"global.lines", "lines", "Asked for, after the lanes of each access were merged."},
     {"global.bytes", "bytes", "That the accesses wanted from those lines."},
+  }, .causes = {
+    {"global_memory", "waited for global memory", 75},
+  }, .ideals = {
+    {.name = "global_memory", .description = "One-cycle latency and no limit on bandwidth", .signs = {"global.lines"},
+     .fastest = {"global.ideal_latency"}, .largest = {"global.lines_per_cycle"}, .chosen = {"global.model=ideal"}, .place = 75},
   }};
   // clang-format on
 }
 
 GlobalPort::GlobalPort(const sc_core::sc_module_name& name, const Context& context)
     : sc_module(name),
-      port_(Cause::global_memory, context.statistics.add_unit("global")),
+      port_(context.statistics.add_unit("global")),
       shape_(context.architecture),
       lines_a_cycle_(context.architecture.integer("global.lines_per_cycle")),
       jitter_(context.architecture, this->name()),

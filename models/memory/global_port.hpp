@@ -2,11 +2,14 @@
 #pragma once
 
 #include "models/kernel/context.hpp"
+#include "models/kernel/declarations.hpp"
 #include "models/kernel/interfaces.hpp"
-#include "models/memory/jitter.hpp"
+#include "models/kernel/jitter.hpp"
 #include "models/memory/line_shape.hpp"
 
 namespace hdcsim {
+
+Declarations global_port_declarations();
 
 class GlobalPort : public sc_core::sc_module, public GlobalInterface {
  public:

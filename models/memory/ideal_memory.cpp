@@ -1,14 +1,13 @@
 #include "models/memory/ideal_memory.hpp"
 
-#include "models/kernel/declarations.hpp"
-
 namespace hdcsim {
 
 Declarations ideal_memory_declarations() {
-  return {"Ideal memory",
-          {cycles_parameter("global.ideal_latency", 40,
-                            "Of every line, if `global.model` is `ideal`.")},
-          {}};
+  // clang-format off
+  return {.title = "Ideal memory", .place = 660, .parameters = {
+    cycles_parameter("global.ideal_latency", 40, "Of every line, if `global.model` is `ideal`."),
+  }};
+  // clang-format on
 }
 
 IdealMemory::IdealMemory(const sc_core::sc_module_name& name, const Context& context)

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "models/kernel/context.hpp"
+#include "models/kernel/declarations.hpp"
 #include "models/kernel/interfaces.hpp"
 
 namespace hdcsim {
+
+Declarations ideal_memory_declarations();
 
 class IdealMemory : public sc_core::sc_module, public MemoryLevel {
  public:

@@ -1,21 +1,35 @@
 #include "models/memory/l1_cache.hpp"
 
-#include "models/kernel/declarations.hpp"
+#include "models/physical/bill.hpp"
 
 namespace hdcsim {
+namespace {
+
+/// With the cluster's port to global memory.
+Cost l1_cost(const Bill& bill) {
+  const double line = bill.size("global.line_bytes");
+  const double port = bill.port_area(bill.size("global.lines_per_cycle") * line);
+  if (!has_caches(bill.architecture) || bill.size("l1.bytes") == 0)
+    return {0, bill.clusters * port};
+  const double filled = bill.count("l1.misses") * line;
+  return {bill.sram_energy(bill.count("global.bytes") + filled, bill.size("l1.bytes")),
+          bill.clusters * (port + bill.cache_area("l1"))};
+}
+
+}  // namespace
 
 Declarations l1_declarations() {
   // clang-format off
-  return {"L1 cache", {
+  return {.title = "L1 cache", .place = 620, .parameters = {
     integer_parameter("l1.bytes", 64 << 10, 0, 1 << 26, "bytes", "In each cluster; 0 for no L1. It serves `global.lines_per_cycle`."),
     integer_parameter("l1.ways", 4, 1, 1024, "lines", "In a set."),
     cycles_parameter("l1.latency", 16, "Of a hit. Every request that goes further takes it too."),
     integer_parameter("l1.outstanding", 128, 1, 1 << 16, "lines", "That it may be fetching at once."),
-  }, {
+  }, .counters = {
     {"l1.hits", "lines", "Loaded, whose sectors were there or on their way."},
     {"l1.misses", "lines", "Loaded, with a sector to fetch."},
     {"l1.miss_wait_cycles", "cycles", "That misses waited because `l1.outstanding` were being fetched."},
-  }};
+  }, .costs = {{"l1", l1_cost}}};
   // clang-format on
 }
 
@@ -64,7 +78,7 @@ Cycle L1Cache::fetch(const LineRequest& request, std::uint32_t sectors, Cycle st
     fetch_.bytes = shape_.bytes_in(sectors);
   }
   const Cycle arrives = below.transfer(fetch_, sent);
-  outstanding_.push({arrives, Cause::global_memory});
+  outstanding_.push({arrives});
   return arrives;
 }
 

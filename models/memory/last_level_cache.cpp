@@ -1,25 +1,44 @@
 #include "models/memory/last_level_cache.hpp"
 
-#include "models/kernel/declarations.hpp"
+#include "models/physical/bill.hpp"
 
 namespace hdcsim {
+namespace {
+
+double last_level_bandwidth(const Architecture& architecture) {
+  return static_cast<double>(architecture.integer("llc.bytes_per_cycle")) *
+         architecture.real("clock_ghz");
+}
+
+/// With the atomic unit.
+Cost last_level_cost(const Bill& bill) {
+  if (!has_caches(bill.architecture)) return {};
+  const double below = bill.count("dram.read_bytes") + bill.count("dram.written_bytes");
+  const double adders = 1 / bill.architecture.real("llc.atomic.interval");
+  return {bill.sram_energy(bill.count("llc.bytes") + below, bill.size("llc.bytes")) +
+              bill.count("llc.atomic.operations") * bill.price("energy.add"),
+          bill.cache_area("llc") + bill.port_area(bill.size("llc.bytes_per_cycle")) +
+              adders * bill.price("area.add")};
+}
+
+}  // namespace
 
 Declarations last_level_declarations() {
   // clang-format off
-  return {"Last-level cache", {
+  return {.title = "Last-level cache", .place = 630, .parameters = {
     integer_parameter("llc.bytes", 4 << 20, 1, 1 << 30, "bytes", "For the whole machine."),
     integer_parameter("llc.ways", 16, 1, 1024, "lines", "In a set."),
     cycles_parameter("llc.latency", 32, "Of a hit, beyond `l1.latency`. A miss takes it too."),
     integer_parameter("llc.bytes_per_cycle", 256, 1, 1 << 20, "bytes", "That it exchanges with all the clusters together."),
     integer_parameter("llc.outstanding", 256, 1, 1 << 16, "lines", "That it may be fetching or writing back at once."),
-  }, {
+  }, .counters = {
     {"llc.busy_cycles", "cycles", "That `llc.bytes` take at the full rate."},
     {"llc.bytes", "bytes", "In the sectors that the clusters read or wrote."},
     {"llc.hits", "lines", "Asked for, with nothing to fetch."},
     {"llc.misses", "lines", "Asked for, with a sector to fetch."},
     {"llc.write_backs", "lines", "Evicted with changed sectors."},
     {"llc.miss_wait_cycles", "cycles", "That fetches and write-backs waited because `llc.outstanding` were under way."},
-  }};
+  }, .bandwidths = {{"Last-level cache", {"llc.bytes"}, last_level_bandwidth}}, .costs = {{"llc", last_level_cost}}};
   // clang-format on
 }
 

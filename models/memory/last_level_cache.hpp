@@ -1,11 +1,14 @@
 // The write-back cache that all clusters share.
 #pragma once
 
+#include "models/kernel/declarations.hpp"
 #include "models/memory/atomic_unit.hpp"
 #include "models/memory/cache_tags.hpp"
 #include "models/memory/line_shape.hpp"
 
 namespace hdcsim {
+
+Declarations last_level_declarations();
 
 class LastLevelCache : public sc_core::sc_module, public MemoryLevel {
  public:

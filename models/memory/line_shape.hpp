@@ -6,6 +6,10 @@
 
 namespace hdcsim {
 
+inline bool has_caches(const Architecture& architecture) {
+  return architecture.choice("global.model") != "ideal";
+}
+
 struct LineShape {
   explicit LineShape(const Architecture& architecture)
       : line(architecture.integer("global.line_bytes")),

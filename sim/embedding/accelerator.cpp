@@ -8,6 +8,7 @@
 #include "sim/embedding/loading.hpp"
 #include "sim/embedding/platform_memory.hpp"
 #include "sim/run/energy.hpp"
+#include "sim/run/launches.hpp"
 
 namespace hdcsim {
 namespace {
@@ -32,7 +33,7 @@ struct Accelerator::Parts {
       : architecture(architecture_of(setup)),
         costs(technology(setup.technology)),
         job(job_of(workload, setup)),
-        max_cycles(setup.max_cycles.value_or(job.max_cycles)),
+        max_cycles(setup.max_cycles),
         initial(buffers_of(job)) {
     // Nothing is checked, but a workload's metrics may quote its reference kernel.
     if (job.host != nullptr) job.host->reference(job);
@@ -58,7 +59,7 @@ struct Accelerator::Parts {
   Architecture architecture;
   Technology costs;
   Job job;
-  std::uint64_t max_cycles;
+  std::optional<std::uint64_t> max_cycles;
   std::vector<BufferData> initial;
 
   ControlRegisters registers;
@@ -95,17 +96,11 @@ RunResult Accelerator::Parts::simulate(tlm::tlm_fw_transport_if<>& target,
   const Cycle loading = outside.load();
   for (const JobBuffer& buffer : job.buffers) hash_again(job, buffer);
   RunResult found{job.workload.name, job.workload.parameters, job.hashes, architecture};
-  add_copying(found, "copy-in", loading, Cause::idle);
+  add_copying(found, "copy-in", loading, cause_named("idle"));
 
-  MachineOptions options{.external_memory = &outside};
-  if (max_cycles > 0) options.max_cycles = max_cycles;
-  Machine machine(architecture, options);
-  for (const Launch& launch : job.launches) {
-    Executor executor(job.program, launch, buffers, {});
-    found.add_launch(launch.name, machine.run(executor));
-    found.saturations += executor.saturations();
-  }
-  add_copying(found, "write-back", outside.write_back(machine.statistics().cycles), Cause::drain);
+  run_launches(job, {.max_cycles = max_cycles, .external_memory = &outside}, found);
+  add_copying(found, "write-back", outside.write_back(found.total.cycles - loading),
+              cause_named("drain"));
   found.metrics = job.metrics();
   return found;
 }

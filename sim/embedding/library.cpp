@@ -117,10 +117,10 @@ std::optional<bool> Result::passed() const { return parts_->study.result.check.p
 std::string Result::json() const { return json_report(parts_->study); }
 
 std::map<std::string, std::uint64_t> Result::breakdown() const {
-  std::map<std::string, std::uint64_t> causes;
-  for (std::size_t i = 0; i < kCauses.size(); ++i)
-    causes.emplace(kCauses[i].name, parts_->study.result.total.breakdown[i]);
-  return causes;
+  std::map<std::string, std::uint64_t> by_cause;
+  for (std::size_t i = 0; i < causes().size(); ++i)
+    by_cause.emplace(causes()[i].name, parts_->study.result.total.breakdown[i]);
+  return by_cause;
 }
 
 std::map<std::string, std::uint64_t> Result::counters() const {

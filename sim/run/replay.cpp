@@ -5,6 +5,7 @@
 #include "base/file.hpp"
 #include "sim/run/dram_trace.hpp"
 #include "sim/run/installation.hpp"
+#include "sim/run/launches.hpp"
 #include "traces/memory_trace.hpp"
 #include "traces/recorded/trace_reader.hpp"
 #include "workloads/data/csv_scanner.hpp"
@@ -12,28 +13,11 @@
 namespace hdcsim {
 namespace {
 
-using OpenLaunch = std::function<std::unique_ptr<LaunchSource>(std::size_t)>;
-
 /// A trace has an end, so there is no cycle limit unless one is asked for.
-RunResult play(std::size_t launches, const OpenLaunch& open, const Architecture& architecture,
+RunResult play(const Launches& launches, const Architecture& architecture,
                const RunOptions& options) {
   RunResult result{.architecture = architecture};
-  std::unique_ptr<LaunchSource> source;
-  MachineOptions machine_options{.observers = options.machine_observers};
-  if (options.max_cycles.value_or(0) > 0) machine_options.max_cycles = *options.max_cycles;
-  if (options.progress) {
-    machine_options.progress = [&](Cycle cycle, std::uint64_t groups) {
-      options.progress({source->launch, groups, cycle});
-    };
-  }
-  const double before = cpu_seconds();
-  Machine machine(architecture, machine_options);
-  if (options.machine_built) options.machine_built(machine);
-  for (std::size_t i = 0; i < launches; ++i) {
-    source = open(i);
-    result.add_launch(source->launch.name, machine.run(*source));
-  }
-  result.cpu_seconds = cpu_seconds() - before;
+  run_launches(launches, options, result);
   return result;
 }
 
@@ -41,9 +25,8 @@ RunResult replay_recorded(const std::filesystem::path& path, const Architecture&
                           const RunOptions& options) {
   TraceReader trace(path);
   const TraceHeader& header = trace.header();
-  RunResult result = play(
-      header.launches.size(), [&](std::size_t i) { return trace.source(i); }, architecture,
-      options);
+  RunResult result = play({header.launches.size(), [&](std::size_t i) { return trace.source(i); }},
+                          architecture, options);
   result.workload = header.workload;
   result.parameters = header.parameters;
   result.hashes = header.hashes;
@@ -56,9 +39,8 @@ RunResult replay_recorded(const std::filesystem::path& path, const Architecture&
 
 RunResult replay_requests(const MemoryTrace& trace, const Architecture& architecture,
                           const RunOptions& options) {
-  return play(
-      1, [&](std::size_t) { return trace.source(cycles_a_dram_clock(architecture)); }, architecture,
-      options);
+  return play({1, [&](std::size_t) { return trace.source(cycles_a_dram_clock(architecture)); }},
+              architecture, options);
 }
 
 }  // namespace
@@ -67,7 +49,7 @@ RunResult replay(const AccessTrace& trace, Architecture architecture, const RunO
   const std::uint64_t needed = trace.source()->kernel.shared_bytes;
   if (needed > architecture.integer("shared.bytes"))
     architecture.set({"shared.bytes", std::to_string(needed)});
-  return play(1, [&](std::size_t) { return trace.source(); }, architecture, options);
+  return play({1, [&](std::size_t) { return trace.source(); }}, architecture, options);
 }
 
 bool is_trace(const std::filesystem::path& path) {

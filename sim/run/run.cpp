@@ -3,56 +3,13 @@
 #include <algorithm>
 #include <ctime>
 
-#include "isa/execution/untimed.hpp"
 #include "sim/run/installation.hpp"
+#include "sim/run/launches.hpp"
 #include "sim/run/writes.hpp"
-#include "traces/recorded/trace_writer.hpp"
 #include "workloads/job/reference_library.hpp"
 
 namespace hdcsim {
 namespace {
-
-void simulate(Job& job, const RunOptions& options, RunResult& result) {
-  const std::uint64_t asked = options.max_cycles.value_or(job.max_cycles);
-  const std::uint64_t limit = asked == 0 ? ~std::uint64_t{0} : asked;
-  const Launch* current = nullptr;
-  const auto report = [&](Cycle cycle, std::uint64_t groups) {
-    if (options.progress) options.progress({*current, groups, cycle});
-  };
-  std::optional<Machine> machine;
-  if (result.timed())
-    machine.emplace(result.architecture,
-                    MachineOptions{limit, options.machine_observers, report, options.run_ahead});
-  if (machine && options.machine_built) options.machine_built(*machine);
-  UntimedRunner untimed(limit, [&](std::uint64_t groups) { report(0, groups); });
-
-  std::vector<ExecutionObserver*> observers = options.execution_observers;
-  std::optional<TraceWriter> trace;
-  if (options.trace) {
-    const TraceHeader header{result.workload, result.parameters, result.hashes, job.program,
-                             job.launches};
-    observers.push_back(&trace.emplace(*options.trace, header));
-  }
-
-  const std::vector<Buffer> memory = job.memory();
-  for (const Launch& launch : job.launches) {
-    current = &launch;
-    Executor executor(job.program, launch, memory, observers);
-    if (machine && options.run_launch) {
-      result.add_launch(launch.name, options.run_launch(*machine, executor));
-    } else if (machine) {
-      const bool may_skip =
-          job.timing_plan && job.timing_plan->kernels_without_effect.contains(launch.kernel);
-      result.add_launch(launch.name, machine->run(executor, may_skip ? options.sample_budget : 0));
-    } else {
-      untimed.run(executor);
-      result.add_launch(launch.name,
-                        {.instructions = untimed.instructions() - result.total.instructions});
-    }
-    result.saturations += executor.saturations();
-  }
-  if (trace) trace->finish(result.saturations);
-}
 
 /// Reading a pipe a second time would give nothing, or wait for ever.
 bool can_load_again(const Workload& workload) {
@@ -80,11 +37,11 @@ void find_writers(const Job& job, const RunOptions& options, RunResult& result) 
     if (again.hashes != job.hashes) return;
     LastWriters writers(again, mismatches);
     RunResult unused{.architecture = result.architecture, .mode = result.mode};
-    simulate(again,
-             {.max_cycles = options.max_cycles,
-              .execution_observers = {&writers},
-              .progress = options.progress},
-             unused);
+    run_launches(again,
+                 {.max_cycles = options.max_cycles,
+                  .execution_observers = {&writers},
+                  .progress = options.progress},
+                 unused);
     for (std::size_t i = 0; i < mismatches.size(); ++i) {
       Mismatch& mismatch = mismatches[i];
       // A caller may have changed the job since loading it, and then this was another run.
@@ -138,11 +95,8 @@ RunResult run(Job& job, const Architecture& architecture, const RunOptions& opti
     library->load();
   const double before_reference = cpu_seconds();
   if (values) set_expectations(job);
-  const double before_simulation = cpu_seconds();
-  if (values && job.host != nullptr)
-    result.reference_seconds = before_simulation - before_reference;
-  simulate(job, options, result);
-  result.cpu_seconds = cpu_seconds() - before_simulation;
+  if (values && job.host != nullptr) result.reference_seconds = cpu_seconds() - before_reference;
+  run_launches(job, options, result);
   if (values) result.check = check_outputs(job);
   result.metrics = job.metrics();
   find_writers(job, options, result);

@@ -37,8 +37,9 @@ struct RunOptions {
   std::function<void(const Progress&)> progress;
   std::optional<std::filesystem::path> trace;         ///< records the run there
   std::function<void(const Machine&)> machine_built;  ///< called before the first launch
-  bool run_ahead =
-      true;  ///< false: the cores' instructions are carried out in the order of their cycles
+  /// False: the cores' instructions are carried out in the order of their cycles.
+  bool run_ahead = true;
+  ExternalMemory* external_memory = nullptr;
   /// If given, it is called in place of `Machine::run`, so that a debugger can come in between.
   std::function<Statistics(Machine&, LaunchSource&)> run_launch;
 };

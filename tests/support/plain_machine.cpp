@@ -68,29 +68,41 @@ class PlainMachine {
  private:
   [[nodiscard]] Count get(const std::string& key) const { return architecture_.integer(key); }
 
-  [[nodiscard]] std::string unit_of(Timing timing) const {
-    if (timing >= Timing::load) return "port";
-    if (timing >= Timing::reduce) return "reduction";
-    if (timing < Timing::simd_integer) return "none";
+  static bool accesses(std::string_view timing) {
+    return timing == "load" || timing == "store" || timing == "atomic";
+  }
+  static bool reduces(std::string_view timing) {
+    return timing == "reduce" || timing == "count_bits";
+  }
+  static bool stays_in_core(std::string_view timing) {
+    return timing.starts_with("scalar") || timing == "branch" || timing == "barrier" ||
+           timing == "halt";
+  }
+
+  [[nodiscard]] std::string unit_of(std::string_view timing) const {
+    if (accesses(timing)) return "port";
+    if (reduces(timing)) return "reduction";
+    if (stays_in_core(timing)) return "none";
     return architecture_.boolean("simd.split_pipes") ? simd_key(timing) : "simd";
   }
 
-  static std::string simd_key(Timing timing) {
-    if (timing == Timing::simd_float) return "simd.float";
-    if (timing == Timing::simd_special) return "simd.special";
-    return timing == Timing::permute ? "simd.permute" : "simd.integer";
+  static std::string simd_key(std::string_view timing) {
+    if (timing == "simd_float") return "simd.float";
+    if (timing == "simd_special") return "simd.special";
+    return timing == "permute" ? "simd.permute" : "simd.integer";
   }
 
   bool can_issue(PlainCore& core, PlainThread& thread) {
     const Instruction& next = group_->thread(thread.index).peek();
+    const std::string_view timing = name_of(next.timing);
     const auto pending = [&](RegisterId id) {
       return thread.writer.contains(id) && !thread.writer[id]->done();
     };
     const Count limit = get("load_store.in_flight");
-    const bool full = next.timing >= Timing::load && core.accesses.size() >= limit &&
+    const bool full = accesses(timing) && core.accesses.size() >= limit &&
                       !core.accesses[core.accesses.size() - limit]->done();
-    if (next.timing >= Timing::load && thread.access_pause > 0) return false;
-    return thread.pause == 0 && !full && core.busy[unit_of(next.timing)] == 0 &&
+    if (accesses(timing) && thread.access_pause > 0) return false;
+    return thread.pause == 0 && !full && core.busy[unit_of(timing)] == 0 &&
            std::ranges::none_of(next.reads, pending) && std::ranges::none_of(next.writes, pending);
   }
 
@@ -102,19 +114,18 @@ class PlainMachine {
       PlainThread& thread = **chosen;
       core.line.erase(chosen);
       const Record& record = group_->thread(thread.index).commit(result_.cycles);
-      const Timing timing = record.instruction->timing;
+      const std::string_view timing = name_of(record.instruction->timing);
       result_.issues.push_back({result_.cycles, thread.index, record.instruction->index});
       Work& work = all_work_.emplace_back();
       in_flight_.push_back(&work);
       for (const RegisterId id : record.instruction->writes) thread.writer[id] = &work;
-      if (timing == Timing::halt) {
+      if (timing == "halt") {
         ++halted_;
-      } else if (timing == Timing::barrier) {
+      } else if (timing == "barrier") {
         arrive(thread);
       } else {
         core.line.push_back(&thread);
-        timing >= Timing::load ? access(core, thread, record, work)
-                               : compute(core, thread, record, work);
+        accesses(timing) ? access(core, thread, record, work) : compute(core, thread, record, work);
       }
     }
   }
@@ -131,25 +142,24 @@ class PlainMachine {
   }
 
   void compute(PlainCore& core, PlainThread& thread, const Record& record, Work& work) {
-    const Timing timing = record.instruction->timing;
-    if (timing == Timing::branch)
-      thread.pause = 1 + (record.taken ? get("core.branch_penalty") : 0);
-    if (timing == Timing::scalar) work.latency = get("scalar.latency");
-    if (timing == Timing::scalar_multiply) work.latency = get("scalar.multiply_latency");
-    if (timing == Timing::scalar_divide) work.latency = get("scalar.divide_latency");
-    if (timing < Timing::simd_integer) return;
+    const std::string_view timing = name_of(record.instruction->timing);
+    if (timing == "branch") thread.pause = 1 + (record.taken ? get("core.branch_penalty") : 0);
+    if (timing == "scalar") work.latency = get("scalar.latency");
+    if (timing == "scalar_multiply") work.latency = get("scalar.multiply_latency");
+    if (timing == "scalar_divide") work.latency = get("scalar.divide_latency");
+    if (stays_in_core(timing)) return;
 
-    const std::string key = timing >= Timing::reduce ? "reduction" : simd_key(timing);
+    const std::string key = reduces(timing) ? "reduction" : simd_key(timing);
     const Count beats = divide_up(record.total_bits(), get("simd.width_bits"));
     core.busy[unit_of(timing)] = beats * get(key + ".interval");
     work = {(beats - 1) * get(key + ".interval"), get(key + ".latency")};
-    if (timing == Timing::compare) {
+    if (timing == "compare") {
       const Count passes = divide_up(Count{record.elements} * source_.kernel.used(File::flag),
                                      get("flags.count") * get("flags.bits"));
       work.latency = passes * get("flags.latency");
       if (passes > 1) thread.pause = work.beats + work.latency - get("flags.latency") + 1;
     }
-    if (timing < Timing::reduce) return;
+    if (!reduces(timing)) return;
     for (Count left = std::min<Count>(record.elements, get("simd.width_bits") / record.bits);
          left > 1; left = divide_up(left, 2)) {
       work.latency += get("reduction.level_latency");
@@ -157,7 +167,7 @@ class PlainMachine {
   }
 
   void access(PlainCore& core, PlainThread& thread, const Record& record, Work& work) {
-    const Timing timing = record.instruction->timing;
+    const std::string_view timing = name_of(record.instruction->timing);
     const Access& access = record.access;
     const bool shared = access.space == Space::shared;
     const Count unit = get(shared ? "shared.bank_bytes" : "global.line_bytes");
@@ -169,14 +179,14 @@ class PlainMachine {
       }
     }
     for (const auto& [bank, words] : by_bank) {
-      const bool by_lane = shared && timing == Timing::atomic;
+      const bool by_lane = shared && timing == "atomic";
       work.passes = std::max<Count>(
           work.passes, by_lane ? words.size() : std::set(words.begin(), words.end()).size());
     }
     const Count beats =
         divide_up(access.total_bytes(),
-                  get(timing == Timing::load ? "load_store.load_bytes" : "load_store.store_bytes"));
-    const std::string key = "shared." + std::string(kTimingNames[static_cast<std::size_t>(timing)]);
+                  get(timing == "load" ? "load_store.load_bytes" : "load_store.store_bytes"));
+    const std::string key = "shared." + std::string(timing);
     const Count pace = get("load_store.pass_interval");
     core.busy["port"] =
         shared ? std::max({beats, work.passes * pace, get("load_store.shared_interval")}) : beats;

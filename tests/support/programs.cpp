@@ -43,8 +43,7 @@ Outcome simulate(const std::string& text, const Setup& setup) {
 Outcome execute(const std::string& text, std::uint32_t threads) {
   return launch(text, threads, 1, [](Executor& executor) {
     UntimedRunner runner(100'000'000);
-    runner.run(executor);
-    return Statistics{.instructions = runner.instructions()};
+    return Statistics{.instructions = runner.run(executor)};
   });
 }
 

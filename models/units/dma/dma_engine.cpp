@@ -2,36 +2,51 @@
 
 #include <utility>
 
-#include "models/kernel/declarations.hpp"
+#include "models/physical/bill.hpp"
 
 namespace hdcsim {
+namespace {
 
-Declarations dma_declarations() {
+Cost cost(const Bill& bill) {
+  const double in_flight = bill.size("dma.in_flight");
+  return {2 * bill.count("dma.bytes") / Bill::kWordBytes * bill.price("energy.register"),
+          bill.clusters *
+              (bill.port_area(bill.size("dma.bytes_per_cycle")) + bill.queue_area(in_flight) +
+               bill.sram_area(in_flight * bill.size("dma.burst_bytes")))};
+}
+
+}  // namespace
+
+Declarations dma_unit() {
   // clang-format off
-  return {"DMA", {
+  return {.title = "DMA", .place = 90, .parameters = {
     integer_parameter("dma.bytes_per_cycle", 128, 1, 1 << 20, "bytes", "That a cluster's engine can move."),
     integer_parameter("dma.burst_bytes", 512, 1, 1 << 20, "bytes", "The most in one burst. A burst never crosses the end of a row."),
     integer_parameter("dma.in_flight", 64, 1, 4096, "bursts", "That may have begun and not finished."),
     cycles_parameter("dma.latency", 10, "From `dma.copy` to its first burst."),
-  }, {
+  }, .counters = {
     {"dma.busy_cycles", "cycles", "In which an engine was sending bursts."},
     {"dma.bytes", "bytes", "Copied."},
-  }};
+  }, .causes = {
+    {"dma", "waited for a DMA transfer"},
+  }, .ideals = {
+    {.name = "dma", .description = "An engine that sends a burst every cycle", .signs = {"dma.bytes"},
+     .fastest = {"dma."}, .largest = {"dma.bytes_per_cycle", "dma.in_flight"}},
+  }, .costs = {{"dma", cost}}, .in_cluster = build_unit<DmaEngine>, .acts = true};
   // clang-format on
 }
 
-DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Context& context,
-                     std::uint32_t actor)
-    : sc_module(name),
+DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Context& context)
+    : Unit(name),
       clock_(context.clock),
-      actor_(actor),
-      engine_(Cause::dma, context.statistics.add_unit("dma")),
+      actor_(context.actor),
+      engine_(context.statistics.add_unit("dma")),
       in_flight_(context.architecture.integer("dma.in_flight")),
       width_(context.architecture.integer("dma.bytes_per_cycle")),
       burst_bytes_(context.architecture.integer("dma.burst_bytes")),
       latency_(context.architecture.integer("dma.latency")),
       bytes_(context.statistics.counter("dma.bytes")) {
-  clock_.attach(actor, *this);
+  clock_.attach(actor_, *this);
 }
 
 Access DmaEngine::Side::take(std::uint64_t bytes) {
@@ -45,10 +60,47 @@ Access DmaEngine::Side::take(std::uint64_t bytes) {
   return burst;
 }
 
-void DmaEngine::start(const Record& record, Cycle cycle, std::function<void(Cycle)> finished) {
+void DmaEngine::add_routes(Routes& routes) {
+  routes.add({"dma"}, {.shared = true, .execute = std::bind_front(&DmaEngine::start, this)});
+  routes.add(
+      {"dma_wait"},
+      {.shared = true, .parks = true, .execute = std::bind_front(&DmaEngine::wait_for, this)});
+}
+
+Completion DmaEngine::start(const Record& record, Cycle cycle, ThreadState& thread) {
+  ++thread.notes<Progress>().started;
+  thread.begin_work();
   if (transfers_.empty()) clock_.schedule(actor_, cycle + latency_);
-  transfers_.push_back(
-      {{record.access}, {record.destination}, cycle + latency_, 0, std::move(finished)});
+  transfers_.push_back({{record.access}, {record.destination}, cycle + latency_, 0, &thread});
+  return {{cycle + 1, cause_}};
+}
+
+// The newest `record.results` transfers may go on.
+Completion DmaEngine::wait_for(const Record& record, Cycle cycle, ThreadState& thread) {
+  auto& progress = thread.notes<Progress>();
+  progress.awaited = progress.started - std::min<std::uint64_t>(record.results, progress.started);
+  resume(thread, cycle + 1);
+  return {};
+}
+
+void DmaEngine::finish(ThreadState& thread, Cycle end) {
+  constexpr std::size_t kRemembered = 256;  // one more than `dma.wait` can leave out
+  auto& progress = thread.notes<Progress>();
+  if (!progress.ends.empty()) end = std::max(end, progress.ends.back());
+  progress.ends.push_back(end);
+  if (progress.ends.size() > kRemembered) progress.ends.pop_front();
+  ++progress.timed;
+  resume(thread, end);
+  thread.end_work(end);
+}
+
+void DmaEngine::resume(ThreadState& thread, Cycle earliest) {
+  auto& progress = thread.notes<Progress>();
+  if (!progress.awaited || *progress.awaited > progress.timed) return;
+  const std::uint64_t later = progress.timed - *progress.awaited;
+  progress.awaited.reset();
+  if (later < progress.ends.size()) earliest = std::max(earliest, progress.ends.rbegin()[later]);
+  thread.wake({earliest, cause_});
 }
 
 void DmaEngine::act() {
@@ -60,7 +112,7 @@ void DmaEngine::act() {
     now_ = now;
     if (transfer.from.row < transfer.from.rows.rows) send_burst(transfer, now);
     if (transfer.from.row == transfer.from.rows.rows) {
-      transfer.finished(std::max({transfer.done, engine_.free().until, now + 1}));
+      finish(*transfer.thread, std::max({transfer.done, engine_.free().until, now + 1}));
       transfers_.pop_front();
     }
   }
@@ -73,7 +125,7 @@ void DmaEngine::send_burst(Transfer& transfer, Cycle now) {
   const Cycle read = touch(transfer.from.take(bytes), AccessKind::load, now, now);
   const Cycle written = touch(transfer.to.take(bytes), AccessKind::store, now, read);
   engine_.occupy(now, width_.up(bytes));
-  in_flight_.push({written, Cause::dma});
+  in_flight_.push({written});
   transfer.done = std::max(transfer.done, written);
   bytes_ += bytes;
 }
@@ -82,12 +134,12 @@ void DmaEngine::send_burst(Transfer& transfer, Cycle now) {
 // Booking the turn ahead would keep the cores out until then.
 Cycle DmaEngine::touch(Access access, AccessKind kind, Cycle now, Cycle data_ready) {
   const Access far =
-      access.space == Space::global ? std::exchange(access, {}) : shared->split_overflow(access);
-  Cycle done = far.pieces() > 0 ? global->access(far, kind, now) : now;
+      access.space == Space::global ? std::exchange(access, {}) : shared_->split_overflow(access);
+  Cycle done = far.pieces() > 0 ? global_->access(far, kind, now) : now;
   if (access.pieces() > 0) {
     trips_.clear();
-    shared->plan(access, kind, trips_);
-    done = std::max(done, shared->pass(trips_[0].passes, now) + trips_[0].latency);
+    shared_->plan(access, kind, trips_);
+    done = std::max(done, shared_->pass(trips_[0].passes, now) + trips_[0].latency);
   }
   return done + (data_ready - now);
 }

@@ -2,27 +2,18 @@
 #pragma once
 
 #include <deque>
-#include <functional>
+#include <optional>
 
-#include "models/kernel/context.hpp"
 #include "models/kernel/interfaces.hpp"
+#include "models/kernel/unit.hpp"
 
 namespace hdcsim {
 
-class DmaInterface : public virtual sc_core::sc_interface {
+class DmaEngine : public Unit, public Actor {
  public:
-  /// Queues a transfer. `finished` is later told the cycle, still to come, in which it ends.
-  virtual void start(const Record& record, Cycle cycle, std::function<void(Cycle)> finished) = 0;
-};
+  DmaEngine(const sc_core::sc_module_name& name, const Context& context);
 
-class DmaEngine : public sc_core::sc_module, public DmaInterface, public Actor {
- public:
-  sc_core::sc_port<SharedInterface> shared{"shared"};
-  sc_core::sc_port<GlobalInterface> global{"global"};
-
-  DmaEngine(const sc_core::sc_module_name& name, const Context& context, std::uint32_t actor);
-
-  void start(const Record& record, Cycle cycle, std::function<void(Cycle)> finished) override;
+  void add_routes(Routes& routes) override;
 
  private:
   /// One end of a transfer, and how far into it the engine is.
@@ -39,13 +30,28 @@ class DmaEngine : public sc_core::sc_module, public DmaInterface, public Actor {
     Side to;
     Cycle earliest = 0;
     Cycle done = 0;
-    std::function<void(Cycle)> finished;
+    ThreadState* thread = nullptr;
   };
 
+  /// One thread's transfers, which end in order.
+  struct Progress {
+    std::uint64_t started = 0;
+    std::uint64_t timed = 0;  ///< those whose end is known
+    std::deque<Cycle> ends;   ///< of the latest of those
+    std::optional<std::uint64_t> awaited;
+  };
+
+  Completion start(const Record& record, Cycle cycle, ThreadState& thread);
+  Completion wait_for(const Record& record, Cycle cycle, ThreadState& thread);
+  void finish(ThreadState& thread, Cycle end);
+  void resume(ThreadState& thread, Cycle earliest);
   void act() override;
   void send_burst(Transfer& transfer, Cycle now);
   Cycle touch(Access access, AccessKind kind, Cycle now, Cycle data_ready);
 
+  Link<SharedInterface> shared_{"shared"};
+  Link<GlobalInterface> global_{"global"};
+  Cause cause_ = cause_named("dma");
   Clock& clock_;
   std::uint32_t actor_;
   std::deque<Transfer> transfers_;

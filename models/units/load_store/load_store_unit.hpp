@@ -1,74 +1,76 @@
 // A core's port to shared and global memory.
 #pragma once
 
-#include <array>
-
-#include "models/kernel/context.hpp"
 #include "models/kernel/interfaces.hpp"
+#include "models/kernel/unit.hpp"
 
 namespace hdcsim {
 
-using Trips = std::vector<SharedInterface::Cost>;
-
-class LoadStoreInterface : public ExecutionUnit {
+/// For the core, and for units that reach memory through its port.
+class LoadStoreInterface : public virtual sc_core::sc_interface {
  public:
-  /// Whether the coming launch has more shared memory than the cluster.
-  virtual void set_overflow(bool possible) = 0;
-  /// Like execute(), but leaves in `trips` those rounds of a compare-and-swap loop that remain.
-  virtual Completion begin(const Record& record, Cycle start, Trips& trips) = 0;
-  /// Makes the next of those.
-  virtual Completion retry(Cycle start, Trips& trips) = 0;
+  /// When the port can take another access.
+  [[nodiscard]] virtual const Wait& free() const = 0;
+  /// Makes a load or a store, of at most `most_bytes` a cycle. If it is a `thread`'s, it delays
+  /// that thread's next access.
+  virtual Wait access(const Access& access, AccessKind kind, Cycle start, ThreadState* thread,
+                      const Divisor* most_bytes) = 0;
   /// Moves register state through the port, and returns when it is through.
   virtual Cycle move_state(std::uint64_t bytes, Cycle start) = 0;
   /// The cycles that so many bytes take to come in.
   [[nodiscard]] virtual Cycle cycles_to_load(std::uint64_t bytes) const = 0;
 };
 
-class LoadStoreUnit : public sc_core::sc_module, public LoadStoreInterface {
+class LoadStoreUnit final : public Unit, public LoadStoreInterface {
  public:
-  sc_core::sc_port<SharedInterface> shared{"shared"};
-  sc_core::sc_port<GlobalInterface> global{"global"};
-
   LoadStoreUnit(const sc_core::sc_module_name& name, const Context& context);
 
-  [[nodiscard]] const Wait& gate(Timing /*timing*/) const override { return gate_; }
-  [[nodiscard]] bool is_shared(Timing /*timing*/) const override { return true; }
-  Completion execute(const Record& record, Cycle start) override {
-    return begin(record, start, own_trips_);
+  void add_routes(Routes& routes) override;
+  void begin_launch(const LaunchSource& source) override {
+    may_overflow_ = source.kernel.shared_bytes > shared_bytes_;
   }
-  void set_overflow(bool possible) override { may_overflow_ = possible; }
-  Completion begin(const Record& record, Cycle start, Trips& trips) override;
-  Completion retry(Cycle start, Trips& trips) override { return finish(trip(start, 1, trips)); }
+  [[nodiscard]] const Wait& free() const override { return gate_; }
+  Wait access(const Access& access, AccessKind kind, Cycle start, ThreadState* thread,
+              const Divisor* most_bytes) override {
+    return begin(access, kind, start, thread, most_bytes).ready;
+  }
   Cycle move_state(std::uint64_t bytes, Cycle start) override;
   [[nodiscard]] Cycle cycles_to_load(std::uint64_t bytes) const override {
     return load_bytes_.up(bytes);
   }
 
  private:
-  /// How the instructions of one timing class go through the port.
-  struct Passage {
-    Divisor width{1};
-    std::uint64_t* count = nullptr;
-    AccessKind kind = AccessKind::load;
-  };
-  /// The classes from this one on include all that touch memory.
-  static constexpr auto kFirstClass = static_cast<std::size_t>(Timing::search);
+  /// The trips to the banks that a thread's compare-and-swap loop has left, the last first.
+  struct Rounds : std::vector<SharedInterface::Cost> {};
 
+  Completion begin(const Access& access, AccessKind kind, Cycle start, ThreadState* thread,
+                   const Divisor* most_bytes = nullptr);
   /// `near` is the part in shared memory, and `far` that in global memory.
   Completion send(const Access& near, const Access& far, AccessKind kind, Cycle start, Cycle beats,
-                  Trips& trips);
-  Completion trip(Cycle start, Cycle beats, Trips& trips);
+                  ThreadState* thread);
+  Completion trip(Cycle start, Cycle beats, Rounds& rounds, ThreadState* thread);
   Completion finish(const Completion& done);
 
+  Link<SharedInterface> shared_{"shared"};
+  Link<GlobalInterface> global_{"global"};
+  Cause shared_cause_ = cause_named("shared_memory");
+  Cause global_cause_ = cause_named("global_memory");
+  Cause spill_cause_ = cause_named("spill");
+  Cause busy_cause_ = cause_named("load_store_busy");
   Pipe port_;
   Queue in_flight_;
   Wait gate_;
   Cycle pass_interval_;
   Cycle shared_interval_;
+  std::uint64_t shared_bytes_;
   bool may_overflow_ = false;
-  std::array<Passage, kTimingCount - kFirstClass> passages_;
   Divisor load_bytes_;
-  Trips own_trips_;
+  Divisor store_bytes_;
+  std::uint64_t& loads_;
+  std::uint64_t& stores_;
+  std::uint64_t& atomics_;
+  Rounds planned_;
+  Route next_round_;
 };
 
 }  // namespace hdcsim

@@ -1,26 +1,41 @@
 #include "models/units/reduction/reduction_tree.hpp"
 
-#include "models/kernel/declarations.hpp"
+#include "models/physical/bill.hpp"
 
 namespace hdcsim {
+namespace {
 
-Declarations reduction_declarations() {
+Cost cost(const Bill& bill) {
+  const double lanes = bill.size("simd.width_bits") / Bill::kLaneBits;
+  const double adders =
+      bill.size("reduction.crossbar_passes") == 0 ? lanes / bill.size("reduction.interval") : 0;
+  return {bill.count("reduction.bits") / Bill::kLaneBits * bill.price("energy.add"),
+          bill.cores * adders * bill.price("area.add")};
+}
+
+}  // namespace
+
+Declarations reduction_unit() {
   // clang-format off
-  return {"Reduction tree", {
+  return {.title = "Reduction tree", .place = 40, .parameters = {
     cycles_parameter("reduction.interval", 1, "Between beats, which are as wide as the SIMD unit's."),
     cycles_parameter("reduction.latency", 2, "From the last beat to the result, besides the levels."),
     cycles_parameter("reduction.level_latency", 1, "For each level of the tree.", 0),
     integer_parameter("reduction.crossbar_passes", 0, 0, 1024, "passes", "Of the cluster's shared-memory crossbar, for each beat; 0 if the core has its own tree."),
-  }, {
+  }, .counters = {
     {"reduction.busy_cycles", "cycles", "In which a tree was occupied."},
     {"reduction.bits", "bits", "Of data that went into the trees."},
-  }};
+  }, .causes = {
+    {"reduction", "waited for the reduction tree or its result"},
+  }, .work = Work::arithmetic, .ideals = {
+    {.name = "reduction", .description = "A one-cycle tree in each core", .signs = {"reduction.bits"}, .fastest = {"reduction."}},
+  }, .costs = {{"reduction", cost}}, .in_core = build_unit<ReductionTree>};
   // clang-format on
 }
 
 ReductionTree::ReductionTree(const sc_core::sc_module_name& name, const Context& context)
-    : sc_module(name),
-      pipe_(Cause::reduction, context.statistics.add_unit("reduction")),
+    : Unit(name),
+      pipe_(context.statistics.add_unit("reduction"), cause_),
       width_(context.architecture.integer("simd.width_bits")),
       interval_(context.architecture.integer("reduction.interval")),
       latency_(context.architecture.integer("reduction.latency")),
@@ -28,25 +43,39 @@ ReductionTree::ReductionTree(const sc_core::sc_module_name& name, const Context&
       crossbar_passes_(context.architecture.integer("reduction.crossbar_passes")),
       bits_(context.statistics.counter("reduction.bits")) {}
 
-Completion ReductionTree::execute(const Record& record, Cycle start) {
-  const Timing timing = record.instruction->timing;
-  const std::uint64_t vectors = timing == Timing::search ? record.results : 1;
+void ReductionTree::add_routes(Routes& routes) {
+  const auto add = [&](std::string_view name, bool shared, auto execute) {
+    routes.add({name}, {.gate = &pipe_.free(), .shared = shared, .execute = execute});
+  };
+  const bool shared = crossbar_passes_ > 0;
+  add("reduce", shared, [this](const Record& record, Cycle start, ThreadState&) {
+    return sum(record, 1, record.elements / record.results, start);
+  });
+  add("count_bits", shared, [this](const Record& record, Cycle start, ThreadState&) {
+    return sum(record, 1, record.elements, start);
+  });
+  add("dot", shared, [this](const Record& record, Cycle start, ThreadState&) {
+    const Cycle products = multipliers_->stream(SimdPipe::integer, record.total_bits(), 1, start);
+    return sum(record, 1, record.elements, start, {products, cause_});
+  });
+  add("search", true, [this](const Record& record, Cycle start, ThreadState&) {
+    const Wait loaded = memory_->access(record.access, AccessKind::load, start, nullptr, nullptr);
+    return sum(record, record.results, record.elements, start, loaded);
+  });
+}
+
+Completion ReductionTree::sum(const Record& record, std::uint64_t vectors, std::uint64_t inputs,
+                              Cycle start, const Wait& data) {
   const std::uint64_t beats = width_.up(record.total_bits()) * vectors;
   bits_ += record.total_bits() * vectors;
 
   // The last beat enters when the tree has had time for the others, and its data has arrived.
-  Wait last_beat{pipe_.occupy(start, beats * interval_) + (beats - 1) * interval_,
-                 Cause::reduction};
-  if (timing == Timing::search) last_beat.extend(memory->execute(record, start).ready);
-  if (timing == Timing::dot) {
-    last_beat.extend({multipliers->stream(Timing::simd_integer, record.total_bits(), 1, start),
-                      Cause::reduction});
-  }
+  Wait last_beat{pipe_.occupy(start, beats * interval_) + (beats - 1) * interval_, cause_};
+  last_beat.extend(data);
   if (crossbar_passes_ > 0)
-    last_beat.extend({crossbar->pass(beats * crossbar_passes_, start), Cause::reduction});
+    last_beat.extend({crossbar_->pass(beats * crossbar_passes_, start), cause_});
 
   // Beats are summed as they arrive, so the tree is only as deep as one beat is wide.
-  const std::uint64_t inputs = record.elements / (timing == Timing::reduce ? record.results : 1);
   const std::uint64_t levels = tree_levels(std::min(inputs, width_.value() / record.bits));
   return {{last_beat.until + latency_ + levels * level_latency_, last_beat.cause}};
 }

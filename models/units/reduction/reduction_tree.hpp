@@ -1,25 +1,26 @@
 // The adder tree that turns many lanes or bits into few values.
 #pragma once
 
+#include "models/units/load_store/load_store_unit.hpp"
 #include "models/units/simd/simd_unit.hpp"
 
 namespace hdcsim {
 
-class ReductionTree : public sc_core::sc_module, public ExecutionUnit {
+class ReductionTree : public Unit {
  public:
-  sc_core::sc_port<SimdInterface> multipliers{"multipliers"};
-  sc_core::sc_port<ExecutionUnit> memory{"memory"};
-  sc_core::sc_port<SharedInterface> crossbar{"crossbar"};
-
   ReductionTree(const sc_core::sc_module_name& name, const Context& context);
 
-  [[nodiscard]] const Wait& gate(Timing /*timing*/) const override { return pipe_.free(); }
-  [[nodiscard]] bool is_shared(Timing timing) const override {
-    return timing == Timing::search || crossbar_passes_ > 0;
-  }
-  Completion execute(const Record& record, Cycle start) override;
+  void add_routes(Routes& routes) override;
 
  private:
+  /// Sums `vectors` vectors, `inputs` elements at a time. Their last beat is there at `data`.
+  Completion sum(const Record& record, std::uint64_t vectors, std::uint64_t inputs, Cycle start,
+                 const Wait& data = {});
+
+  Link<SimdInterface> multipliers_{"multipliers"};
+  Link<LoadStoreInterface> memory_{"memory"};
+  Link<SharedInterface> crossbar_{"crossbar"};
+  Cause cause_ = cause_named("reduction");
   Pipe pipe_;
   Divisor width_;
   Cycle interval_;

@@ -1,6 +1,6 @@
 #include "models/units/shared_memory/shared_memory.hpp"
 
-#include "models/kernel/declarations.hpp"
+#include "models/physical/bill.hpp"
 
 namespace hdcsim {
 namespace {
@@ -23,21 +23,48 @@ std::vector<KindDeclaration> access_kinds() {
           {"shared.float_add", "a float atomic add", {"serial", "merged", "loop"}, 2, 14}};
 }
 
+double bandwidth(const Architecture& architecture) {
+  const std::uint64_t pass =
+      architecture.integer("shared.banks") * architecture.integer("shared.bank_bytes");
+  return static_cast<double>(architecture.integer("clusters") * pass) *
+         architecture.real("clock_ghz");
+}
+
+Cost cost(const Bill& bill) {
+  const double banks = bill.size("shared.banks");
+  const double word = bill.size("shared.bank_bytes");
+  // Each pass that a conflict adds drives at least one more word.
+  const double bytes = bill.count("shared.bytes") + bill.count("shared.conflict_passes") * word;
+  return {
+      bill.sram_energy(bytes, bill.size("shared.bytes")),
+      bill.clusters * (bill.sram_area(bill.size("shared.bytes")) +
+                       banks * bill.price("area.sram_bank") + bill.network_area(banks, 8 * word))};
+}
+
 }  // namespace
 
-Declarations shared_declarations() {
+Declarations shared_memory_unit() {
   // clang-format off
-  Declarations block{"Shared memory", {
+  Declarations block{.title = "Shared memory", .place = 70, .parameters = {
     integer_parameter("shared.bytes", 256 << 10, 0, kMaxSharedBytes, "bytes", "In each cluster. Addresses past this go to global memory."),
     integer_parameter("shared.banks", 64, 1, 4096, "banks", "Consecutive words lie in consecutive banks. All the banks together make one pass a cycle."),
     integer_parameter("shared.bank_bytes", 4, 1, 4096, "bytes", "In a word."),
-  }, {
+  }, .counters = {
     {"shared.busy_cycles", "passes", "Made by the banks and their crossbar."},
     {"shared.accesses", "accesses", "That reached the banks."},
     {"shared.bytes", "bytes", "Asked for by those."},
     {"shared.conflict_passes", "passes", "Beyond what those bytes need when spread evenly over the banks."},
     {"shared.overflow_bytes", "bytes", "Sent to global memory because they lie past `shared.bytes`."},
-  }};
+  }, .causes = {
+    {"shared_memory", "waited for shared memory"},
+  }, .ideals = {
+    {.name = "shared_memory", .description = "The most banks, merged atomics and one-cycle latency",
+     .signs = {"shared.accesses"}, .fastest = {"shared."}, .largest = {"shared.banks"},
+     .chosen = {"shared.atomic.method=merged", "shared.count.method=merged", "shared.cas.method=merged", "shared.float_add.method=merged"}},
+    {.name = "shared_capacity", .description = "Room for every group's shared memory",
+     .signs = {"shared.overflow_bytes"}, .largest = {"shared.bytes"}},
+  }, .bandwidths = {{"Shared memory", {"shared.bytes"}, bandwidth}},
+  .costs = {{"shared", cost}}, .in_cluster = build_unit<SharedMemory>};
   // clang-format on
   std::vector<Parameter>& parameters = block.parameters;
   for (const KindDeclaration& kind : access_kinds()) {
@@ -57,16 +84,15 @@ Declarations shared_declarations() {
   return block;
 }
 
-SharedMemory::SharedMemory(const sc_core::sc_module_name& name, const Context& context,
-                           std::uint64_t cluster)
-    : sc_module(name),
-      banks_(Cause::shared_memory, context.statistics.add_unit("shared")),
+SharedMemory::SharedMemory(const sc_core::sc_module_name& name, const Context& context)
+    : Unit(name),
+      banks_(context.statistics.add_unit("shared")),
       conflicts_(context.architecture.integer("shared.banks"),
                  context.architecture.integer("shared.bank_bytes")),
-      jitter_(context.architecture, "shared" + std::to_string(cluster)),
+      jitter_(context.architecture, "shared" + std::to_string(context.cluster)),
       pass_interval_(context.architecture.integer("load_store.pass_interval")),
       size_(context.architecture.integer("shared.bytes")),
-      overflow_base_(segment_address(256) + cluster * kMaxSharedBytes),
+      overflow_base_(segment_address(256) + context.cluster * kMaxSharedBytes),
       accesses_(context.statistics.counter("shared.accesses")),
       bytes_(context.statistics.counter("shared.bytes")),
       conflict_passes_(context.statistics.counter("shared.conflict_passes")),

@@ -3,17 +3,16 @@
 
 #include <array>
 
-#include "models/kernel/context.hpp"
 #include "models/kernel/interfaces.hpp"
-#include "models/memory/jitter.hpp"
+#include "models/kernel/jitter.hpp"
+#include "models/kernel/unit.hpp"
 #include "models/units/shared_memory/bank_conflicts.hpp"
 
 namespace hdcsim {
 
-class SharedMemory : public sc_core::sc_module, public SharedInterface {
+class SharedMemory : public Unit, public SharedInterface {
  public:
-  /// `cluster` gives it a region of global memory of its own for what does not fit.
-  SharedMemory(const sc_core::sc_module_name& name, const Context& context, std::uint64_t cluster);
+  SharedMemory(const sc_core::sc_module_name& name, const Context& context);
 
   void plan(const Access& access, AccessKind kind, std::vector<Cost>& trips) override;
   Cycle pass(std::uint64_t passes, Cycle start) override;
@@ -34,7 +33,7 @@ class SharedMemory : public sc_core::sc_module, public SharedInterface {
   Jitter jitter_;
   Cycle pass_interval_;
   std::uint64_t size_;
-  std::uint64_t overflow_base_;
+  std::uint64_t overflow_base_;  ///< of this cluster's own region of global memory
   std::vector<std::uint64_t> inside_;
   std::vector<std::uint64_t> outside_;
   std::uint64_t& accesses_;

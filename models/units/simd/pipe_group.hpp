@@ -11,9 +11,9 @@ namespace hdcsim {
 class PipeGroup {
  public:
   PipeGroup(std::size_t count, Statistics& statistics, const std::string& unit)
-      : first_(Cause::simd_busy, statistics.add_unit(unit)) {
+      : first_(statistics.add_unit(unit), cause_named("simd_busy")) {
     for (std::size_t i = 1; i < count; ++i)
-      others_.emplace_back(Cause::simd_busy, statistics.add_unit(unit));
+      others_.emplace_back(statistics.add_unit(unit), free().cause);
   }
 
   [[nodiscard]] const Wait& free() const { return first_.free(); }

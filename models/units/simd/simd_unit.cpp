@@ -1,14 +1,35 @@
 #include "models/units/simd/simd_unit.hpp"
 
+#include <numeric>
 #include <utility>
 
-#include "models/kernel/declarations.hpp"
+#include "models/physical/bill.hpp"
 
 namespace hdcsim {
+namespace {
 
-Declarations simd_declarations() {
+Cost cost(const Bill& bill) {
+  const double lanes = bill.size("simd.width_bits") / Bill::kLaneBits;
+  // A pipe that takes a beat every I cycles needs a datapath only 1/I as wide.
+  std::vector<double> pipes;
+  for (const std::string pipe : {"integer", "float", "special"})
+    pipes.push_back(lanes * bill.price("area.lane." + pipe) /
+                    bill.size("simd." + pipe + ".interval"));
+  if (bill.size("simd.permute.crossbar_passes") == 0)
+    pipes.push_back(bill.network_area(lanes, Bill::kLaneBits) / bill.size("simd.permute.interval"));
+  const double area = bill.architecture.boolean("simd.split_pipes")
+                          ? std::accumulate(pipes.begin(), pipes.end(), 0.0)
+                          : bill.merged_area(pipes);
+  const double macs = bill.architecture.choice("tile.placement") == "none" ? bill.mac_energy() : 0;
+  return {bill.count("simd.bits") / Bill::kLaneBits * bill.price("energy.lane") + macs,
+          bill.cores * bill.size("simd.pipes") * area};
+}
+
+}  // namespace
+
+Declarations simd_unit() {
   // clang-format off
-  return {"SIMD unit", {
+  return {.title = "SIMD unit", .place = 30, .parameters = {
     integer_parameter("simd.width_bits", 512, 8, 1 << 20, "bits", "What a pipe takes in one beat."),
     boolean_parameter("simd.split_pipes", true, "Integer, float, special and permute work each have a pipe; otherwise they share one."),
     integer_parameter("simd.pipes", 1, 1, 64, "pipes", "Of each kind. An instruction takes the one that is free first."),
@@ -25,7 +46,7 @@ Declarations simd_declarations() {
     integer_parameter("flags.count", 8, 1, 1024, "registers", "Physical flag registers for each thread."),
     integer_parameter("flags.bits", 16, 1, 1024, "bits", "In each of them."),
     cycles_parameter("flags.latency", 3, "From the last beat of a compare, or from flag logic, to its result."),
-  }, {
+  }, .counters = {
     {"simd.busy_cycles", "cycles", "In which a pipe that is not split was occupied."},
     {"simd.integer.busy_cycles", "cycles", "In which an integer pipe was occupied."},
     {"simd.float.busy_cycles", "cycles", "In which a float pipe was occupied."},
@@ -33,12 +54,21 @@ Declarations simd_declarations() {
     {"simd.permute.busy_cycles", "cycles", "In which a permute pipe was occupied."},
     {"simd.bits", "bits", "Of data that went through the pipes."},
     {"flags.extra_passes", "passes", "Made because the flags in use did not fit in the flag registers."},
-  }};
+  }, .causes = {
+    {"simd_busy", "waited for a SIMD pipe to be free"},
+    {"simd_latency", "waited for a SIMD result"},
+    {"flags", "waited for a flag register, or made extra passes because it has too few"},
+  }, .work = Work::arithmetic, .ideals = {
+    {.name = "simd", .description = "Pipes and a tree that take any operand in one beat; one-cycle pipes",
+     .signs = {"simd.bits", "reduction.bits"}, .fastest = {"simd."}, .largest = {"simd.width_bits"}, .chosen = {"simd.split_pipes=true"}},
+    {.name = "flags", .description = "Enough flag registers, written in one cycle",
+     .signs = {"simd.bits"}, .fastest = {"flags."}, .largest = {"flags.count", "flags.bits"}},
+  }, .costs = {{"simd", cost}}, .in_core = build_unit<SimdUnit>};
   // clang-format on
 }
 
 SimdUnit::SimdUnit(const sc_core::sc_module_name& name, const Context& context)
-    : sc_module(name),
+    : Unit(name),
       crossbar_passes_(context.architecture.integer("simd.permute.crossbar_passes")),
       switch_cycles_(context.architecture.integer("simd.float.switch_cycles")),
       flag_bits_(context.architecture.integer("flags.count") *
@@ -47,7 +77,7 @@ SimdUnit::SimdUnit(const sc_core::sc_module_name& name, const Context& context)
       extra_flag_passes_(context.statistics.counter("flags.extra_passes")) {
   const Architecture& architecture = context.architecture;
   const bool split = architecture.boolean("simd.split_pipes");
-  const auto add_stage = [&](const std::string& key, std::initializer_list<Timing> classes) {
+  for (const std::string key : {"simd.integer", "simd.float", "simd.special", "simd.permute"}) {
     if (split || pipes_.empty())
       pipes_.emplace_back(architecture.integer("simd.pipes"), context.statistics,
                           split ? key : "simd");
@@ -55,60 +85,69 @@ SimdUnit::SimdUnit(const sc_core::sc_module_name& name, const Context& context)
                          architecture.integer(key + ".interval"),
                          architecture.integer(key + ".latency"),
                          context.statistics.counter("simd.bits"));
-    for (const Timing timing : classes)
-      by_class_[static_cast<std::size_t>(timing)] = &stages_.back();
-  };
-  using enum Timing;
-  add_stage("simd.integer", {simd_integer, simd_merge, compare, flag});
-  add_stage("simd.float", {simd_float});
-  add_stage("simd.special", {simd_special});
-  add_stage("simd.permute", {permute, permute_network});
-}
-
-bool SimdUnit::is_shared(Timing timing) const {
-  return crossbar_passes_ > 0 && (timing == Timing::permute || timing == Timing::permute_network);
-}
-
-SimdStage* SimdUnit::plain_stage(Timing timing) {
-  // With a price on switching threads, the unit must see every instruction to know what is cold.
-  const bool plain = switch_cycles_ == 0 && !is_shared(timing) && timing != Timing::compare &&
-                     timing != Timing::flag && timing != Timing::permute_network;
-  return plain ? &stage(timing) : nullptr;
-}
-
-Cycle SimdUnit::stream(Timing timing, std::uint64_t bits, std::uint64_t times, Cycle start) {
-  SimdStage& used = stage(timing);
-  const Cycle ready = used.stream(bits, times, start);
-  if (!is_shared(timing)) return ready;
-  return std::max(
-      ready, crossbar->pass(used.beats(bits) * times * crossbar_passes_, start) + used.latency());
-}
-
-Completion SimdUnit::execute(const Record& record, Cycle start) {
-  const Timing timing = record.instruction->timing;
-  // Any permutation of n beats needs about log2(n) trips through a network one beat wide.
-  const std::uint64_t trips =
-      timing == Timing::permute_network
-          ? std::max<std::uint64_t>(tree_levels(stage(timing).beats(record.total_bits())), 1)
-          : 1;
-  if (std::exchange(operands_cold_, false) && timing == Timing::simd_float &&
-      record.instruction->operands[3].is(File::vector)) {
-    start = stage(timing).stall(start, switch_cycles_);
   }
-  const Cycle ready = stream(timing, record.total_bits(), trips, start);
-
-  if (timing == Timing::compare || timing == Timing::flag)
-    return write_flags(record, ready - stage(timing).latency());
-  return {{ready, Cause::simd_latency}};
 }
 
-Completion SimdUnit::write_flags(const Record& record, Cycle last_beat) {
+void SimdUnit::add_routes(Routes& routes) {
+  using enum SimdPipe;
+  core_thread_changes_ = &routes.thread_changes;
+  routes.add({"simd_integer", "simd_merge"}, route<&SimdUnit::lanes<integer>>(integer));
+  routes.add({"compare", "flag"}, route<&SimdUnit::flags>(integer));
+  routes.add({"simd_float"}, route<&SimdUnit::floats>(floating));
+  routes.add({"simd_special"}, route<&SimdUnit::lanes<special>>(special));
+  routes.add({"permute"}, route<&SimdUnit::lanes<permute>>(permute));
+  routes.add({"permute_network"}, route<&SimdUnit::network>(permute));
+}
+
+template <auto Member>
+Route SimdUnit::route(SimdPipe pipe) {
+  return {.gate = &free(pipe),
+          .shared = uses_crossbar(pipe),
+          .execute = [this](const Record& record, Cycle start, ThreadState&) {
+            const Completion completion = (this->*Member)(record, start);
+            thread_changes_ = *core_thread_changes_;
+            return completion;
+          }};
+}
+
+Cycle SimdUnit::stream(SimdPipe pipe, std::uint64_t bits, std::uint64_t times, Cycle start) {
+  SimdStage& used = stage(pipe);
+  const Cycle ready = used.stream(bits, times, start);
+  if (!uses_crossbar(pipe)) return ready;
+  return std::max(
+      ready, crossbar_->pass(used.beats(bits) * times * crossbar_passes_, start) + used.latency());
+}
+
+template <SimdPipe Kind>
+Completion SimdUnit::lanes(const Record& record, Cycle start) {
+  return {{stream(Kind, record.total_bits(), 1, start), latency_cause_}};
+}
+
+Completion SimdUnit::floats(const Record& record, Cycle start) {
+  // After another thread's work, no operand is left over, and reading a third takes longer.
+  if (switch_cycles_ > 0 && thread_changes_ != *core_thread_changes_ &&
+      record.instruction->operands[3].is(File::vector)) {
+    start = stage(SimdPipe::floating).stall(start, switch_cycles_);
+  }
+  return lanes<SimdPipe::floating>(record, start);
+}
+
+// Any permutation of n beats needs about log2(n) trips through a network one beat wide.
+Completion SimdUnit::network(const Record& record, Cycle start) {
+  const std::uint64_t beats = stage(SimdPipe::permute).beats(record.total_bits());
+  const std::uint64_t trips = std::max<std::uint64_t>(tree_levels(beats), 1);
+  return {{stream(SimdPipe::permute, record.total_bits(), trips, start), latency_cause_}};
+}
+
+Completion SimdUnit::flags(const Record& record, Cycle start) {
+  SimdStage& used = stage(SimdPipe::integer);
+  const Cycle last_beat = used.stream(record.total_bits(), 1, start) - used.latency();
   // Flags that do not fit are made and used a part at a time, while the thread waits.
   const std::uint64_t passes =
       std::max<std::uint64_t>(flag_bits_.up(std::uint64_t{record.elements} * flags_in_use_), 1);
   extra_flag_passes_ += passes - 1;
   const Cycle ready = last_beat + passes * flag_latency_;
-  return {{ready, Cause::flags}, passes > 1 ? ready - flag_latency_ + 1 : 0};
+  return {{ready, flags_cause_}, passes > 1 ? ready - flag_latency_ + 1 : 0};
 }
 
 }  // namespace hdcsim

@@ -1,62 +1,63 @@
 // The SIMD pipes and the flag registers of one core.
 #pragma once
 
-#include <array>
 #include <list>
 
-#include "models/kernel/context.hpp"
 #include "models/kernel/interfaces.hpp"
+#include "models/kernel/unit.hpp"
 #include "models/units/simd/simd_stage.hpp"
 
 namespace hdcsim {
 
-class SimdInterface : public ExecutionUnit {
- public:
-  /// Tells the unit how many flag registers each thread of the coming launch uses.
-  virtual void set_flags_in_use(std::uint32_t registers) = 0;
-  /// The stage of a class whose instructions only stream their bits through it, or else null. A
-  /// core may use it in place of execute().
-  virtual SimdStage* plain_stage(Timing timing) = 0;
-  /// Whether the unit needs to be told of each change_thread().
-  [[nodiscard]] virtual bool pays_for_switches() const = 0;
-  /// The next instruction is another thread's, so no operand is left over from the last.
-  void change_thread() { operands_cold_ = true; }
-  /// Runs `bits` bits through the pipe of that class, and returns when the result is ready.
-  virtual Cycle stream(Timing timing, std::uint64_t bits, std::uint64_t times, Cycle start) = 0;
+enum class SimdPipe : std::uint8_t { integer, floating, special, permute };
 
- protected:
-  bool operands_cold_ = false;
+/// For units that borrow the pipes.
+class SimdInterface : public virtual sc_core::sc_interface {
+ public:
+  [[nodiscard]] virtual const Wait& free(SimdPipe pipe) const = 0;
+  /// Runs `bits` bits through the pipe so many times, and returns when the result is ready.
+  virtual Cycle stream(SimdPipe pipe, std::uint64_t bits, std::uint64_t times, Cycle start) = 0;
 };
 
-class SimdUnit : public sc_core::sc_module, public SimdInterface {
+class SimdUnit final : public Unit, public SimdInterface {
  public:
-  sc_core::sc_port<SharedInterface> crossbar{"crossbar"};
-
   SimdUnit(const sc_core::sc_module_name& name, const Context& context);
 
-  [[nodiscard]] const Wait& gate(Timing timing) const override { return stage(timing).free(); }
-  [[nodiscard]] bool is_shared(Timing timing) const override;
-  Completion execute(const Record& record, Cycle start) override;
-  void set_flags_in_use(std::uint32_t registers) override { flags_in_use_ = registers; }
-  SimdStage* plain_stage(Timing timing) override;
-  [[nodiscard]] bool pays_for_switches() const override { return switch_cycles_ > 0; }
-  Cycle stream(Timing timing, std::uint64_t bits, std::uint64_t times, Cycle start) override;
+  void add_routes(Routes& routes) override;
+  void begin_launch(const LaunchSource& source) override {
+    flags_in_use_ = source.kernel.used(File::flag);
+  }
+  [[nodiscard]] const Wait& free(SimdPipe pipe) const override {
+    return stages_[static_cast<std::size_t>(pipe)].free();
+  }
+  Cycle stream(SimdPipe pipe, std::uint64_t bits, std::uint64_t times, Cycle start) override;
 
  private:
-  [[nodiscard]] SimdStage& stage(Timing timing) const {
-    return *by_class_[static_cast<std::size_t>(timing)];
+  SimdStage& stage(SimdPipe pipe) { return stages_[static_cast<std::size_t>(pipe)]; }
+  [[nodiscard]] bool uses_crossbar(SimdPipe pipe) const {
+    return pipe == SimdPipe::permute && crossbar_passes_ > 0;
   }
-  Completion write_flags(const Record& record, Cycle last_beat);
+  template <auto Member>
+  Route route(SimdPipe pipe);
+  template <SimdPipe Kind>
+  Completion lanes(const Record& record, Cycle start);
+  Completion floats(const Record& record, Cycle start);
+  Completion network(const Record& record, Cycle start);
+  Completion flags(const Record& record, Cycle start);
 
+  Link<SharedInterface> crossbar_{"crossbar"};
   std::list<PipeGroup> pipes_;
-  std::list<SimdStage> stages_;
-  std::array<SimdStage*, kTimingCount> by_class_{};
+  std::vector<SimdStage> stages_;  ///< by SimdPipe
   std::uint64_t crossbar_passes_;
   Cycle switch_cycles_;
+  const std::uint64_t* core_thread_changes_ = nullptr;
+  std::uint64_t thread_changes_ = 0;  ///< those at this unit's last instruction
   Divisor flag_bits_;
   Cycle flag_latency_;
   std::uint32_t flags_in_use_ = 0;
   std::uint64_t& extra_flag_passes_;
+  Cause latency_cause_ = cause_named("simd_latency");
+  Cause flags_cause_ = cause_named("flags");
 };
 
 }  // namespace hdcsim

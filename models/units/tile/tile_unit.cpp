@@ -2,8 +2,9 @@
 
 #include <cmath>
 
-#include "models/kernel/declarations.hpp"
+#include "models/physical/bill.hpp"
 #include "models/physical/operand_classes.hpp"
+#include "models/units/tile/tile_front_end.hpp"
 
 namespace hdcsim {
 namespace {
@@ -13,11 +14,37 @@ Parameter rate(const std::string& name, double value, const std::string& types) 
                         "Of each cell, on " + types + ".");
 }
 
+Cost cost(const Bill& bill) {
+  const std::string& placement = bill.architecture.choice("tile.placement");
+  if (placement == "none") return {};
+  std::vector<double> multipliers;
+  for (const std::string_view operands : kOperandClasses) {
+    const std::string name(operands);
+    multipliers.push_back(bill.architecture.real("tile.rate." + name) *
+                          bill.price("area.mac." + name));
+  }
+  // A systolic cell also holds the two operands that it passes on.
+  const double words = bill.architecture.choice("tile.dataflow") == "broadcast" ? 1 : 3;
+  const double cell =
+      bill.merged_area(multipliers) + words * Bill::kLaneBits * bill.price("area.register_bit");
+  const double arrays = placement == "core" ? bill.cores : bill.clusters;
+  const double front_end =
+      bill.queue_area(bill.size("tile.queue")) +
+      bill.port_area(bill.size("tile.load_bytes") + bill.size("tile.store_bytes"));
+  return {bill.mac_energy(), arrays * bill.size("tile.rows") * bill.size("tile.columns") * cell +
+                                 bill.cores * front_end};
+}
+
+std::unique_ptr<Unit> build_shared_array(const char* name, const Context& context) {
+  if (context.architecture.choice("tile.placement") != "cluster") return nullptr;
+  return build_unit<TileUnit>(name, context);
+}
+
 }  // namespace
 
-Declarations tile_declarations() {
+Declarations tile_unit() {
   // clang-format off
-  Declarations block{"Tile unit", {
+  Declarations block{.title = "Tile unit", .place = 50, .parameters = {
     choice_parameter("tile.placement", {"core", "cluster", "none"}, "A unit for each core, one shared by each cluster, or none: the SIMD pipes then do its work."),
     integer_parameter("tile.rows", 16, 1, 4096, "cells", "Of the array."),
     integer_parameter("tile.columns", 16, 1, 4096, "cells", "Of the array."),
@@ -40,10 +67,17 @@ Declarations tile_declarations() {
     integer_parameter("tile.load_bytes", 256, 1, 1 << 20, "bytes a cycle", "Into the tile registers."),
     integer_parameter("tile.store_bytes", 64, 1, 1 << 20, "bytes a cycle", "Out of the accumulators."),
     cycles_parameter("tile.move_latency", 2, "From the last beat of a move to or from a vector register to its result."),
-  }, {
+  }, .counters = {
     {"tile.busy_cycles", "cycles", "In which an array was occupied."},
     {"tile.macs", "MACs", "Multiply-accumulates of tile instructions, on whichever unit they ran."},
-  }};
+  }, .causes = {
+    {"tile_busy", "waited for the tile unit to be free"},
+    {"tile_latency", "waited for an accumulator, or for the tile unit to be enabled"},
+  }, .work = Work::arithmetic, .ideals = {
+    {.name = "tile", .description = "A one-cycle array in each core", .signs = {"tile.macs"},
+     .fastest = {"tile."}, .largest = {"tile.rate.", "tile.load_bytes", "tile.store_bytes"},
+     .chosen = {"tile.placement=core", "tile.dataflow=broadcast", "tile.serial_floats=false"}},
+  }, .costs = {{"tile", cost}}, .in_core = build_unit<TileFrontEnd>, .in_cluster = build_shared_array};
   // clang-format on
   for (const std::string_view operands : kOperandClasses) {
     const std::string name(operands);
@@ -54,8 +88,8 @@ Declarations tile_declarations() {
 }
 
 TileUnit::TileUnit(const sc_core::sc_module_name& name, const Context& context)
-    : sc_module(name),
-      array_(Cause::tile_busy, context.statistics.add_unit("tile")),
+    : Unit(name),
+      array_(context.statistics.add_unit("tile"), cause_named("tile_busy")),
       rows_(context.architecture.integer("tile.rows")),
       columns_(context.architecture.integer("tile.columns")),
       chain_latency_(context.architecture.integer("tile.chain_latency")),
@@ -69,7 +103,7 @@ TileUnit::TileUnit(const sc_core::sc_module_name& name, const Context& context)
   }
 }
 
-[[gnu::noinline]] Cycle TileUnit::steps(const Record& record) const {
+Cycle TileUnit::steps(const Record& record) const {
   const auto [m, n, k] = record.tile;
   const auto at_rate = [&](std::uint64_t macs) {
     return static_cast<Cycle>(

@@ -3,8 +3,7 @@
 
 #include <array>
 
-#include "models/kernel/context.hpp"
-#include "models/kernel/interfaces.hpp"
+#include "models/kernel/unit.hpp"
 
 namespace hdcsim {
 
@@ -21,7 +20,7 @@ class TileInterface : public virtual sc_core::sc_interface {
   virtual MultiplyTimes multiply(const Record& record, Cycle earliest) = 0;
 };
 
-class TileUnit : public sc_core::sc_module, public TileInterface {
+class TileUnit : public Unit, public TileInterface {
  public:
   TileUnit(const sc_core::sc_module_name& name, const Context& context);
 

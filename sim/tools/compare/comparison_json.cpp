@@ -28,8 +28,8 @@ std::string comparison_json(const SideBySide& comparison) {
       hosts.push_back(run.at("host"));
       run.erase("host");
       run["speedup"] = contest.speedup(machine);
-      for (std::size_t cause = 0; cause < kCauses.size(); ++cause)
-        run["moved_seconds"][std::string(kCauses[cause].name)] =
+      for (std::size_t cause = 0; cause < causes().size(); ++cause)
+        run["moved_seconds"][std::string(causes()[cause].name)] =
             contest.moved_seconds(machine, cause);
       runs.push_back(std::move(run));
     }

@@ -27,12 +27,12 @@ std::vector<std::size_t> moved_causes(const Contest& contest, std::size_t first,
       most = std::max(most, std::abs(contest.moved_seconds(machine, cause)));
     return most;
   };
-  std::vector<std::size_t> causes;
-  for (std::size_t cause = 0; cause < kCauses.size(); ++cause) {
-    if (movement(cause) > 0) causes.push_back(cause);
+  std::vector<std::size_t> shown;
+  for (std::size_t cause = 0; cause < causes().size(); ++cause) {
+    if (movement(cause) > 0) shown.push_back(cause);
   }
-  sort_largest_first(causes, movement);
-  return causes;
+  sort_largest_first(shown, movement);
+  return shown;
 }
 
 std::string verdict(const Contest& contest, std::size_t machine) {
@@ -52,7 +52,7 @@ std::string verdict(const Contest& contest, std::size_t machine) {
     const double moved = contest.moved_seconds(machine, cause);
     if (moved * change <= 0) continue;
     return words + fmt::format(" It {} most in {}: {}.", moved < 0 ? "gains" : "loses",
-                               kCauses[cause].name, duration_text(std::abs(moved)));
+                               causes()[cause].name, duration_text(std::abs(moved)));
   }
   return words;
 }
@@ -102,7 +102,7 @@ html::Table moved_table(const SideBySide& comparison, std::size_t contest) {
   html::Table table = by_machine("Cause", comparison);
   table.columns.erase(table.columns.begin() + 1);
   for (const std::size_t cause : moved_causes(entry, 1, entry.runs.size())) {
-    const std::string name(kCauses[cause].name);
+    const std::string name(causes()[cause].name);
     std::vector<html::Cell> row{html::text(name)};
     for (std::size_t machine = 1; machine < entry.runs.size(); ++machine) {
       const double moved = entry.moved_seconds(machine, cause);

@@ -51,7 +51,7 @@ std::string explain_stall(const FollowedRun& run, const FollowedThread& thread,
   // If an issue slot went unused meanwhile, the thread cannot have been ready.
   const Cycle crowded_from = std::max(earliest, run.full_since(event.core, event.cycle));
   if (crowded_from > earliest) {
-    const CauseDeclaration& cause = kCauses[static_cast<std::size_t>(event.cause)];
+    const CauseDeclaration& cause = causes()[static_cast<std::size_t>(event.cause)];
     text += fmt::format("  Cause: {}; it {}.\n", cause.name, cause.description);
   }
   text += awaited_register(run, thread, event);

@@ -9,21 +9,13 @@
 
 #include "isa/record.hpp"
 #include "models/kernel/statistics.hpp"
+#include "models/units/shared_memory/bank_use.hpp"
 
 namespace hdcsim {
-
-/// Core-cycles, by Cause.
-using Breakdown = std::array<std::uint64_t, kCauses.size()>;
 
 inline std::uint64_t sum(const Breakdown& breakdown) {
   return std::accumulate(breakdown.begin(), breakdown.end(), std::uint64_t{0});
 }
-
-/// For each bank of shared memory, over all clusters.
-struct BankCounts {
-  std::vector<std::uint64_t> words;
-  std::vector<std::uint64_t> conflicts;  ///< words beyond the bank's even share of their access
-};
 
 /// A line that ran. One that uses a macro counts all that the macro did for it, and is followed by
 /// the macro's lines, one deeper.

@@ -4,16 +4,11 @@ namespace hdcsim {
 namespace {
 
 // The channels of the time bins: the causes, then these.
-constexpr std::size_t kDramChannel = kCauses.size();
+constexpr std::size_t kDramChannel = kMaxCauses;
 constexpr std::size_t kFirstUnitChannel = kDramChannel + 1;
 
 /// An access trace can have millions of lines, each of which would need two counts for each bank.
 constexpr std::size_t kMostLinesWithBanks = 1024;
-
-/// The memory system's units also work between issues, when no event says at what time.
-bool takes_issues(const std::string& unit) {
-  return unit.starts_with("simd") || unit == "reduction" || unit == "tile" || unit == "load_store";
-}
 
 }  // namespace
 
@@ -27,7 +22,7 @@ void Profiler::attach(const Machine& machine) {
   accounted_.resize(machine.architecture().cores());
   bank_use_.emplace(machine.architecture());
   for (const auto& [name, count] : statistics_->units) {
-    if (!takes_issues(name)) continue;
+    if (work_of(name) == Work::between_issues) continue;
     units_.push_back(
         {name, &statistics_->counters.at(name + ".busy_cycles"), 0, std::vector<Cycle>(count)});
   }
@@ -47,8 +42,8 @@ void Profiler::issued(const IssueEvent& event) {
       bins_.add_span(static_cast<std::size_t>(cause), first, cycles);
     };
     // A core that waited for a group was not held up by that group's first line.
-    if (event.cause != Cause::idle) charge(event.cause, event.cycle - event.stalled, event.stalled);
-    charge(Cause::issue, event.cycle, 1);
+    if (event.cause != idle_) charge(event.cause, event.cycle - event.stalled, event.stalled);
+    charge(issue_, event.cycle, 1);
   }
   count_busy_units(event);
 
@@ -93,9 +88,9 @@ Profile Profiler::finish(Cycle cycles) {
   bins_.cover(cycles);
   for (Cycle first = 0; first < cycles; first += bins_.width()) {
     Interval interval{first, std::min(bins_.width(), cycles - first)};
-    for (std::size_t cause = 0; cause < kCauses.size(); ++cause)
+    for (std::size_t cause = 0; cause < causes().size(); ++cause)
       interval.breakdown[cause] = bins_.at(cause, first);
-    interval.breakdown[static_cast<std::size_t>(Cause::idle)] +=
+    interval.breakdown[static_cast<std::size_t>(idle_)] +=
         interval.cycles * accounted_.size() - sum(interval.breakdown);
     for (std::size_t kind = 0; kind < units_.size(); ++kind) {
       const Cycle most = interval.cycles * units_[kind].free.size();

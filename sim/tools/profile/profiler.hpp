@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "models/units/shared_memory/bank_use.hpp"
 #include "sim/run/run.hpp"
-#include "sim/tools/profile/bank_use.hpp"
 #include "sim/tools/profile/source_tree.hpp"
 #include "sim/tools/profile/time_bins.hpp"
 
@@ -37,6 +37,8 @@ class Profiler : public MachineObserver {
   void count_busy_units(const IssueEvent& event);
   void count_banks(const Record& record, ProfiledLine& line);
 
+  const Cause issue_ = cause_named("issue");
+  const Cause idle_ = cause_named("idle");
   const Statistics* statistics_ = nullptr;
   std::uint64_t instructions_ = 0;
   std::vector<Cycle> accounted_;  ///< for each core, the first cycle with no cause yet

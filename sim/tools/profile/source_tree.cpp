@@ -41,7 +41,7 @@ std::vector<ProfiledLine> SourceTree::lines() const {
     ProfiledLine& parent = nodes[nodes[i].parent].counts;
     parent.instructions += child.instructions;
     parent.conflict_passes += child.conflict_passes;
-    for (std::size_t cause = 0; cause < kCauses.size(); ++cause)
+    for (std::size_t cause = 0; cause < causes().size(); ++cause)
       parent.breakdown[cause] += child.breakdown[cause];
     children[nodes[i].parent].push_back(i);
   }

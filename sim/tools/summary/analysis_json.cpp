@@ -17,8 +17,8 @@ Json estimate_json(const Estimate& estimate) {
 /// Without the causes that are zero, as most are.
 Json breakdown_json(const Breakdown& breakdown) {
   Json json = Json::object();
-  for (std::size_t cause = 0; cause < kCauses.size(); ++cause) {
-    if (breakdown[cause] > 0) json[std::string(kCauses[cause].name)] = breakdown[cause];
+  for (std::size_t cause = 0; cause < causes().size(); ++cause) {
+    if (breakdown[cause] > 0) json[std::string(causes()[cause].name)] = breakdown[cause];
   }
   return json;
 }

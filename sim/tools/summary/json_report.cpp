@@ -15,8 +15,8 @@ void add_statistics(Json& json, const Statistics& statistics, const RunResult& r
   json["seconds"] = result.timed() ? Json(result.seconds(statistics.cycles)) : Json();
   json["instructions"] = statistics.instructions;
   Json& breakdown = json["breakdown"] = Json::object();
-  for (std::size_t i = 0; result.timed() && i < kCauses.size(); ++i) {
-    breakdown[std::string(kCauses[i].name)] = statistics.breakdown[i];
+  for (std::size_t i = 0; result.timed() && i < causes().size(); ++i) {
+    breakdown[std::string(causes()[i].name)] = statistics.breakdown[i];
   }
   json["utilisation"] = statistics.utilisation();
   json["counters"] = statistics.counters;

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/ratio.hpp"
-#include "models/memory/dram_device.hpp"
+#include "models/kernel/declarations.hpp"
 #include "sim/report/svg.hpp"
 #include "sim/tools/summary/run_charts.hpp"
 
@@ -29,8 +29,7 @@ double busiest_share(const RunResult& result) {
       ratio(result.total.instructions,
             sum(result.total.breakdown) * result.architecture.integer("core.issue_width"));
   for (const auto& [unit, share] : result.total.utilisation()) {
-    if (unit.starts_with("simd") || unit == "reduction" || unit == "tile")
-      busiest = std::max(busiest, share);
+    if (work_of(unit) == Work::arithmetic) busiest = std::max(busiest, share);
   }
   return busiest;
 }
@@ -40,26 +39,18 @@ std::vector<Roof> roofs_of(const Study& study) {
   const RunResult& result = study.result;
   const std::uint64_t operations = study.analysis.profile.value().operations;
   if (operations == 0) return {};
-  const auto size = [&](const char* key) {
-    return static_cast<double>(result.architecture.integer(key));
-  };
-  const auto count = [&](const char* key) { return result.total.counters.at(key); };
   const double achieved = ratio(operations, result.seconds(result.total.cycles)) / 1e9;
-  const double clock = result.architecture.real("clock_ghz");
   std::vector<Roof> roofs;
-  const auto add = [&](const char* name, std::uint64_t bytes, double bandwidth) {
-    if (bytes > 0)
-      roofs.push_back(
-          {name, ratio(operations, bytes), bandwidth, achieved, achieved / busiest_share(result)});
-  };
-  if (result.architecture.choice("global.model") != "ideal") {
-    const DramDevice device = DramDevice::of(result.architecture);
-    add("DRAM", count("dram.read_bytes") + count("dram.written_bytes"),
-        size("dram.channels") * ratio(2000 * device.bus_bytes, device.clock_ps));
-    add("Last-level cache", count("llc.bytes"), size("llc.bytes_per_cycle") * clock);
+  for (const Declarations& block : all_declarations()) {
+    for (const Bandwidth& level : block.bandwidths) {
+      std::uint64_t bytes = 0;
+      for (const std::string& key : level.counters) bytes += result.total.counters.at(key);
+      if (bytes == 0) continue;
+      roofs.insert(roofs.begin(), {level.name, ratio(operations, bytes),
+                                   level.gigabytes_a_second(result.architecture), achieved,
+                                   achieved / busiest_share(result)});
+    }
   }
-  add("Shared memory", count("shared.bytes"),
-      size("clusters") * size("shared.banks") * size("shared.bank_bytes") * clock);
   return roofs;
 }
 

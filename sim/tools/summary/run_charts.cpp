@@ -13,16 +13,16 @@ namespace {
 using html::Series;
 
 std::string cause_colour(std::size_t index) {
-  const auto cause = static_cast<Cause>(index);
-  if (cause == Cause::drain) return "#999999";
-  if (cause == Cause::idle) return "#dddddd";
-  // The commonest causes have the most distinct colours.
-  using enum Cause;
-  constexpr std::array kByColour{simd_busy,    global_memory, issue,           shared_memory,
-                                 tile_busy,    simd_latency,  load_store_busy, dma,
-                                 tile_latency, scalar,        flags,           barrier,
-                                 spill,        branch,        reduction,       swap};
-  return html::colour(std::ranges::find(kByColour, cause) - kByColour.begin());
+  const std::string_view name = causes()[index].name;
+  if (name == "drain") return "#999999";
+  if (name == "idle") return "#dddddd";
+  // The commonest causes have the most distinct colours, and any other takes one by its position.
+  constexpr auto kByColour = std::to_array<std::string_view>(
+      {"simd_busy", "global_memory", "issue", "shared_memory", "tile_busy", "simd_latency",
+       "load_store_busy", "dma", "tile_latency", "scalar", "flags", "barrier", "spill", "branch",
+       "reduction", "swap"});
+  const std::size_t rank = std::ranges::find(kByColour, name) - kByColour.begin();
+  return html::colour(rank < kByColour.size() ? rank : index);
 }
 
 /// A value for each interval, as steps.
@@ -57,12 +57,12 @@ html::Chart stall_stacks(const std::string& title, const std::string& axis_label
                          const std::vector<StallBar>& bars) {
   std::vector<std::string> names;
   std::vector<html::Layer> layers;
-  layers.reserve(kCauses.size());
-  for (std::size_t cause = 0; cause < kCauses.size(); ++cause)
-    layers.push_back({std::string(kCauses[cause].name), cause_colour(cause)});
+  layers.reserve(causes().size());
+  for (std::size_t cause = 0; cause < causes().size(); ++cause)
+    layers.push_back({std::string(causes()[cause].name), cause_colour(cause)});
   for (const StallBar& bar : bars) {
     names.push_back(bar.name);
-    for (std::size_t cause = 0; cause < kCauses.size(); ++cause)
+    for (std::size_t cause = 0; cause < causes().size(); ++cause)
       layers[cause].values.push_back(static_cast<double>(bar.breakdown[cause]) * bar.scale);
   }
   return html::stacked_bars(title, axis_label, names, layers);
@@ -72,11 +72,11 @@ html::Chart causes_over_time(const std::string& title, const Study& study) {
   const Profile& profile = study.analysis.profile.value();
   // Each area is the sum up to its cause, and hides the lower part of the one before.
   std::vector<Series> areas;
-  for (std::size_t cause = kCauses.size(); cause-- > 0;) {
+  for (std::size_t cause = causes().size(); cause-- > 0;) {
     const auto seen = [&](const Interval& interval) { return interval.breakdown[cause] > 0; };
     if (std::ranges::none_of(profile.intervals, seen)) continue;
-    const std::string name(static_cast<Cause>(cause) == Cause::idle ? "drain or idle"
-                                                                    : kCauses[cause].name);
+    const std::string name(static_cast<Cause>(cause) == cause_named("idle") ? "drain or idle"
+                                                                            : causes()[cause].name);
     const auto top = [&](const Interval& interval) {
       const Breakdown& parts = interval.breakdown;
       return 100 *
@@ -104,10 +104,10 @@ html::Chart dram_over_time(const Study& study) {
   const auto rate = [&](const Interval& interval) {
     return ratio(interval.dram_bytes, study.result.seconds(interval.cycles)) / 1e9;
   };
-  return over_time(
-      "DRAM traffic over time", "Requested (GB/s)",
-      {{"", Series::Mark::area, cause_colour(static_cast<std::size_t>(Cause::global_memory)),
-        steps(study.analysis.profile.value(), "", rate)}});
+  return over_time("DRAM traffic over time", "Requested (GB/s)",
+                   {{"", Series::Mark::area,
+                     cause_colour(static_cast<std::size_t>(cause_named("global_memory"))),
+                     steps(study.analysis.profile.value(), "", rate)}});
 }
 
 html::Chart bank_map(const std::string& title, const Profile& profile,

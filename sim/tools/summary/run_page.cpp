@@ -58,16 +58,16 @@ void add_stalls(Page& page, const RunResult& result) {
         {launch.name, launch.statistics.breakdown, ratio(1, result.architecture.cores())});
   page.chart(
       stall_stacks("Where each launch's cycles went", "Cycles, averaged over the cores", bars));
-  html::Table causes{{"Cause", "Core-cycles", "Share", "The core"}};
-  for (std::size_t cause = 0; cause < kCauses.size(); ++cause) {
-    const std::string name(kCauses[cause].name);
+  html::Table by_cause{{"Cause", "Core-cycles", "Share", "The core"}};
+  for (std::size_t cause = 0; cause < causes().size(); ++cause) {
+    const std::string name(causes()[cause].name);
     const std::uint64_t cycles = result.total.breakdown[cause];
     if (cycles == 0) continue;
-    causes.rows.push_back({html::text(name), html::count(cycles, "/breakdown/" + name),
-                           html::share(ratio(cycles, sum(result.total.breakdown))),
-                           html::text(std::string(kCauses[cause].description))});
+    by_cause.rows.push_back({html::text(name), html::count(cycles, "/breakdown/" + name),
+                             html::share(ratio(cycles, sum(result.total.breakdown))),
+                             html::text(std::string(causes()[cause].description))});
   }
-  page.table(causes);
+  page.table(by_cause);
 }
 
 void add_limits(Page& page, const Study& study) {

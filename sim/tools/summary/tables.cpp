@@ -18,13 +18,13 @@ using html::Cell;
 std::string main_stalls(const Breakdown& breakdown) {
   constexpr double kLeastShown = 0.05;
   Breakdown stalls = breakdown;
-  stalls[static_cast<std::size_t>(Cause::issue)] = 0;
+  stalls[static_cast<std::size_t>(cause_named("issue"))] = 0;
   std::string words;
   for (int shown = 0; shown < 2; ++shown) {
     const auto cause = static_cast<std::size_t>(std::ranges::max_element(stalls) - stalls.begin());
     const double share = ratio(std::exchange(stalls[cause], 0), sum(breakdown));
     if (share < kLeastShown) break;
-    words += fmt::format("{}{} {:.0f}%", shown > 0 ? ", " : "", kCauses[cause].name, 100 * share);
+    words += fmt::format("{}{} {:.0f}%", shown > 0 ? ", " : "", causes()[cause].name, 100 * share);
   }
   return words;
 }

@@ -45,14 +45,14 @@ std::string launch_table(const RunResult& result) {
 
 std::string cycle_tables(const RunResult& result) {
   const auto core_cycles = static_cast<double>(result.total.cycles * result.architecture.cores());
-  Shares causes;
-  for (std::size_t i = 0; i < kCauses.size(); ++i) {
-    causes.emplace_back(kCauses[i].name,
-                        static_cast<double>(result.total.breakdown[i]) / core_cycles);
+  Shares by_cause;
+  for (std::size_t i = 0; i < causes().size(); ++i) {
+    by_cause.emplace_back(causes()[i].name,
+                          static_cast<double>(result.total.breakdown[i]) / core_cycles);
   }
   const std::map<std::string, double> units = result.total.utilisation();
   return share_table("Unit utilisation", {units.begin(), units.end()}) +
-         share_table("Where the cores' cycles went", causes);
+         share_table("Where the cores' cycles went", by_cause);
 }
 
 std::string metric_text(const Constant& value) {

@@ -18,9 +18,9 @@ void add_details(const RunResult& result, std::vector<Figure>& figures) {
     figures.push_back({"launch." + name + ".cycles", count(cycles)});
     figures.push_back({"launch." + name + ".seconds", result.seconds(cycles)});
   }
-  for (std::size_t i = 0; i < kCauses.size(); ++i)
+  for (std::size_t i = 0; i < causes().size(); ++i)
     figures.push_back(
-        {"breakdown." + std::string(kCauses[i].name), count(result.total.breakdown[i])});
+        {"breakdown." + std::string(causes()[i].name), count(result.total.breakdown[i])});
   for (const auto& [unit, share] : result.total.utilisation())
     figures.push_back({"utilisation." + unit, share});
 }

@@ -49,7 +49,8 @@ void Timeline::launch_started(const LaunchSource& source, Cycle /*cycle*/) {
 void Timeline::issued(const IssueEvent& event) {
   add_span(event.core, {event.cycle - event.stalled, event.cycle, event.cause});
   if (!window_.contains(event.cycle)) return;
-  add_span(event.core, {event.cycle, event.cycle + 1, Cause::issue});
+  static const Cause issue = cause_named("issue");
+  add_span(event.core, {event.cycle, event.cycle + 1, issue});
   const Instruction& instruction = *event.record.instruction;
   if (!labels_.contains(instruction.index))
     labels_[instruction.index] = label_of(*program_, instruction);

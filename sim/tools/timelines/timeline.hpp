@@ -41,7 +41,7 @@ class Timeline : public MachineObserver {
     std::uint64_t group = 0;
     std::uint32_t instruction = 0;
     Cycle stalled = 0;  ///< the cycles before `start` in which the core issued nothing
-    Cause cause = Cause::issue;
+    Cause cause{};
     std::uint64_t serial = 0;  ///< orders those that a core issues in one cycle
   };
 
@@ -49,7 +49,7 @@ class Timeline : public MachineObserver {
   struct Span {
     Cycle start = 0;
     Cycle end = 0;
-    Cause cause = Cause::issue;
+    Cause cause{};
   };
 
   /// The window ends early where it would hold more than about `most_operations`.

@@ -15,7 +15,8 @@ namespace {
 enum class Bus : std::uint8_t { issued, in_flight, instruction, group, thread };
 constexpr std::array<std::string_view, 5> kBusNames{"issued", "in_flight", "instruction", "group",
                                                     "thread"};
-constexpr std::size_t kSignals = kCauses.size() + kBusNames.size();
+
+std::size_t signals_a_core() { return causes().size() + kBusNames.size(); }
 
 struct Change {
   Cycle cycle;
@@ -26,15 +27,15 @@ struct Change {
 };
 
 std::uint32_t signal_of(std::size_t core, Cause cause) {
-  return static_cast<std::uint32_t>(core * kSignals + static_cast<std::size_t>(cause));
+  return static_cast<std::uint32_t>(core * signals_a_core() + static_cast<std::size_t>(cause));
 }
 
 std::uint32_t signal_of(std::size_t core, Bus bus) {
-  return static_cast<std::uint32_t>(core * kSignals + kCauses.size() +
+  return static_cast<std::uint32_t>(core * signals_a_core() + causes().size() +
                                     static_cast<std::size_t>(bus));
 }
 
-bool is_wire(std::size_t signal) { return signal % kSignals < kCauses.size(); }
+bool is_wire(std::size_t signal) { return signal % signals_a_core() < causes().size(); }
 
 std::string identifier(std::size_t signal) {
   std::string code;
@@ -56,10 +57,10 @@ std::string definitions(std::size_t cores) {
       "$scope module machine $end\n";
   for (std::size_t core = 0; core < cores; ++core) {
     text += fmt::format("$scope module core{} $end\n", core);
-    for (std::size_t i = 0; i < kSignals; ++i) {
+    for (std::size_t i = 0; i < signals_a_core(); ++i) {
       text += fmt::format("$var wire {} {} {} $end\n", is_wire(i) ? 1 : 64,
-                          identifier(core * kSignals + i),
-                          is_wire(i) ? kCauses[i].name : kBusNames[i - kCauses.size()]);
+                          identifier(core * signals_a_core() + i),
+                          is_wire(i) ? causes()[i].name : kBusNames[i - causes().size()]);
     }
     text += "$upscope $end\n";
   }
@@ -97,7 +98,7 @@ std::vector<Change> changes_of(const Timeline& timeline) {
 
 void write_vcd(const Timeline& timeline, AtomicFile& file) {
   const std::size_t cores = timeline.spans().size();
-  std::vector<std::int64_t> values(cores * kSignals);
+  std::vector<std::int64_t> values(cores * signals_a_core());
   std::vector<std::int64_t> written = values;
   Cycle now = timeline.window().first;
   file.write(definitions(cores) + fmt::format("#{}\n$dumpvars\n", now));

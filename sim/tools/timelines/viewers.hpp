@@ -22,7 +22,7 @@ inline TimelineFormat timeline_format(const std::filesystem::path& path) {
 }
 
 inline std::string_view name_of(Cause cause) {
-  return kCauses[static_cast<std::size_t>(cause)].name;
+  return causes()[static_cast<std::size_t>(cause)].name;
 }
 
 }  // namespace hdcsim

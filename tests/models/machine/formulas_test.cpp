@@ -28,8 +28,8 @@ TEST_CASE("an empty program takes one cycle, and work in flight is counted", "[f
   const Statistics store =
       simulate("store.u8 [data], 1", {{"global.ideal_latency=1000"}}).statistics;
   CHECK(store.cycles == 1000);
-  CHECK(store[Cause::drain] == 999);
-  CHECK(store[Cause::idle] == 7000);
+  CHECK(store[cause_named("drain")] == 999);
+  CHECK(store[cause_named("idle")] == 7000);
 }
 
 TEST_CASE("scalar latencies, issue width and branches", "[formulas]") {
@@ -76,7 +76,7 @@ TEST_CASE("too few flags take more passes, and show as a cause", "[formulas]") {
   CHECK(step("vlen 64", body, {"flags.count=1"}) == 4 * 3 + 2);
   const Statistics few = simulate("vlen 64\nvcmp.gt.u8 f1, v0, 0", {{"flags.count=2"}}).statistics;
   CHECK(few.counters.at("flags.extra_passes") == 3);
-  CHECK(few[Cause::flags] == 9);
+  CHECK(few[cause_named("flags")] == 9);
 }
 
 TEST_CASE("reductions take beats and levels", "[formulas]") {

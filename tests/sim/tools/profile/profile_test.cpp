@@ -51,11 +51,11 @@ TEST_CASE("the profile adds up to the machine's own counts, and changes none", "
   }
   CHECK(by_line.instructions == total.instructions);
   CHECK(by_time.cycles == total.cycles);
-  for (std::size_t cause = 0; cause < static_cast<std::size_t>(Cause::drain); ++cause) {
+  for (std::size_t cause = 0; cause < static_cast<std::size_t>(cause_named("drain")); ++cause) {
     CHECK(by_line.breakdown[cause] == total.breakdown[cause]);
     CHECK(by_time.breakdown[cause] == total.breakdown[cause]);
   }
-  CHECK(by_time[Cause::idle] == total[Cause::idle] + total[Cause::drain]);
+  CHECK(by_time[cause_named("idle")] == total[cause_named("idle")] + total[cause_named("drain")]);
   CHECK(dram_bytes ==
         total.counters.at("dram.read_bytes") + total.counters.at("dram.written_bytes"));
   CHECK(port_cycles == Catch::Approx(total.counters.at("load_store.busy_cycles")));
@@ -76,7 +76,8 @@ TEST_CASE("a stall is counted on the line that waited and on the use of its macr
     if (line.line > 7) continue;
     outline += std::string(line.depth, '>') + std::to_string(line.line) + " x" +
                std::to_string(line.instructions) + " " +
-               std::to_string(line.breakdown[static_cast<std::size_t>(Cause::scalar)]) + ", ";
+               std::to_string(line.breakdown[static_cast<std::size_t>(cause_named("scalar"))]) +
+               ", ";
   }
   CHECK(outline == "5 x2 15, >2 x1 0, >3 x1 15, 6 x1 0, 7 x6 45, >2 x3 0, >3 x3 45, ");
   CHECK(lines[0].file == "mine.s");

@@ -26,7 +26,7 @@ struct Written {
 
   /// A core's cycles after its last issue in a launch are not shown.
   void check_causes(Totals cycles) const {
-    for (const CauseDeclaration& cause : kCauses) {
+    for (const CauseDeclaration& cause : causes()) {
       const std::string name(cause.name);
       INFO(name);
       if (name != "idle" && name != "drain")

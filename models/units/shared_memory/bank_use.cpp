@@ -1,4 +1,4 @@
-#include "sim/tools/profile/bank_use.hpp"
+#include "models/units/shared_memory/bank_use.hpp"
 
 #include <algorithm>
 
@@ -9,11 +9,12 @@ BankUse::BankUse(const Architecture& architecture)
       word_(architecture.integer("shared.bank_bytes")),
       capacity_(architecture.integer("shared.bytes")),
       in_bank_(banks_.value()) {
-  for (const auto& [timing, key] : {std::pair{Timing::atomic, "shared.atomic.method"},
-                                    {Timing::atomic_count, "shared.count.method"},
-                                    {Timing::atomic_swap, "shared.cas.method"},
-                                    {Timing::atomic_float, "shared.float_add.method"}}) {
-    lanes_queue_[static_cast<std::size_t>(timing)] = architecture.choice(key) != "merged";
+  for (const auto& [timing, key] : {std::pair{"atomic", "shared.atomic.method"},
+                                    {"atomic_count", "shared.count.method"},
+                                    {"atomic_swap", "shared.cas.method"},
+                                    {"atomic_float", "shared.float_add.method"}}) {
+    lanes_queue_[static_cast<std::size_t>(timing_named(timing))] =
+        architecture.choice(key) != "merged";
   }
 }
 

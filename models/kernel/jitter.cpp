@@ -1,6 +1,4 @@
-#include "models/memory/jitter.hpp"
-
-#include "models/kernel/declarations.hpp"
+#include "models/kernel/jitter.hpp"
 
 namespace hdcsim {
 namespace {
@@ -17,10 +15,10 @@ std::minstd_rand stream_of(std::uint64_t seed, std::string_view block) {
 
 Declarations jitter_declarations() {
   // clang-format off
-  return {"Random latencies", {
+  return {.title = "Random latencies", .place = 900, .parameters = {
     cycles_parameter("jitter.cycles", 0, "The most that is added at random to each memory access.", 0),
     integer_parameter("jitter.seed", 1, 0, UINT32_MAX, "", "Chooses those delays."),
-  }, {}};
+  }};
   // clang-format on
 }
 

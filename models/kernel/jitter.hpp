@@ -5,8 +5,11 @@
 #include <string_view>
 
 #include "models/kernel/architecture.hpp"
+#include "models/kernel/declarations.hpp"
 
 namespace hdcsim {
+
+Declarations jitter_declarations();
 
 class Jitter {
  public:

@@ -3,9 +3,14 @@
 
 #include "models/kernel/architecture.hpp"
 #include "models/kernel/pipe.hpp"
-#include "sim/tools/profile/profile.hpp"
 
 namespace hdcsim {
+
+/// For each bank of shared memory, over all clusters.
+struct BankCounts {
+  std::vector<std::uint64_t> words;
+  std::vector<std::uint64_t> conflicts;  ///< words beyond the bank's even share of their access
+};
 
 class BankUse {
  public:
@@ -23,7 +28,7 @@ class BankUse {
   Divisor banks_;
   Divisor word_;
   std::uint64_t capacity_;
-  std::array<bool, kTimingCount> lanes_queue_{};  ///< even those on one word
+  std::array<bool, kMaxTimings> lanes_queue_{};  ///< even those on one word
   std::vector<std::uint64_t> words_;
   std::vector<std::uint64_t> in_bank_;
   std::uint64_t even_share_ = 0;

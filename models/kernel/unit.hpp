@@ -1,0 +1,95 @@
+// A unit as its core sees it: a route for each class of instruction that it takes.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+
+#include <systemc>
+
+#include "models/kernel/context.hpp"
+#include "models/kernel/declarations.hpp"
+#include "models/kernel/thread_state.hpp"
+
+namespace hdcsim {
+
+struct Route;
+
+/// What a unit answers when it is given an instruction.
+struct Completion {
+  Wait ready;                    ///< when the result can be used
+  Cycle hold = 0;                ///< the thread issues nothing before this, for the same cause
+  const Route* again = nullptr;  ///< the instruction is not done, and issues again by this route
+};
+
+inline constexpr Wait kAlwaysOpen;
+
+struct Route {
+  /// When the unit can next take such an instruction. The unit keeps this up to date.
+  const Wait* gate = &kAlwaysOpen;
+  /// It touches something that other cores use too, and so waits for its core's turn.
+  bool shared = false;
+  /// The thread leaves its slot until ThreadState::wake(), and the Completion means nothing.
+  bool parks = false;
+  /// `execute` notes the results in the scoreboard, which otherwise the core does.
+  bool keeps_score = false;
+  /// Extends a wait until the thread may issue the instruction, if not by Scoreboard::operands().
+  std::function<Wait(const Instruction&, ThreadState&, Wait)> operands;
+  std::function<Completion(const Record&, Cycle, ThreadState&)> execute;
+};
+
+/// One core's routes, by timing class.
+class Routes {
+ public:
+  /// `refusal` stands for each class that no unit takes.
+  explicit Routes(const Route& refusal) { routes_.fill(refusal); }
+
+  void add(std::initializer_list<std::string_view> classes, const Route& route) {
+    for (const std::string_view name : classes)
+      routes_[static_cast<std::size_t>(timing_named(name))] = route;
+  }
+  const Route& operator[](Timing timing) const { return routes_[static_cast<std::size_t>(timing)]; }
+
+  /// How often the core's instruction has been another thread's than the one before.
+  std::uint64_t thread_changes = 0;
+
+ private:
+  std::array<Route, kMaxTimings> routes_;
+};
+
+class Unit : public sc_core::sc_module {
+ public:
+  /// Called for each core that the unit serves, once all links are bound.
+  virtual void add_routes(Routes& /*routes*/) {}
+  virtual void begin_launch(const LaunchSource& /*source*/) {}
+
+ protected:
+  explicit Unit(const sc_core::sc_module_name& name) : sc_module(name) {}
+};
+
+using Units = std::vector<std::unique_ptr<Unit>>;
+
+/// For Declarations::in_core or in_cluster.
+template <class Module>
+std::unique_ptr<Unit> build_unit(const char* name, const Context& context) {
+  return std::make_unique<Module>(name, context);
+}
+
+/// A port that binds itself to the nearest module with its interface: one inside its own module,
+/// or else in its core, or else in its cluster.
+template <class Interface>
+class Link : public sc_core::sc_port<Interface> {
+ public:
+  using sc_core::sc_port<Interface>::sc_port;
+
+ private:
+  void before_end_of_elaboration() override {
+    for (auto* scope = this->get_parent_object(); scope; scope = scope->get_parent_object()) {
+      for (sc_core::sc_object* child : scope->get_child_objects()) {
+        if (auto* found = dynamic_cast<Interface*>(child)) return this->bind(*found);
+      }
+    }
+  }
+};
+
+}  // namespace hdcsim

@@ -1,0 +1,44 @@
+#include "models/units/barrier/barrier.hpp"
+
+namespace hdcsim {
+
+Declarations barrier_unit() {
+  // clang-format off
+  return {.title = "Barrier", .place = 80, .parameters = {
+    cycles_parameter("barrier.interval", 1, "To count each arrival.", 0),
+    cycles_parameter("barrier.latency", 8, "From counting the last arrival until the threads go on."),
+  }, .counters = {
+    {"barrier.releases", "barriers", "At which a whole group met."},
+  }, .causes = {
+    {"barrier", "waited at a barrier", 95},
+  }, .ideals = {
+    {.name = "barrier", .description = "Release one cycle after the last arrival", .signs = {"barrier.releases"}, .fastest = {"barrier."}, .place = 95},
+  }, .in_cluster = build_unit<Barrier>};
+  // clang-format on
+}
+
+Barrier::Barrier(const sc_core::sc_module_name& name, const Context& context)
+    : Unit(name),
+      interval_(context.architecture.integer("barrier.interval")),
+      latency_(context.architecture.integer("barrier.latency")),
+      releases_(context.statistics.counter("barrier.releases")) {}
+
+void Barrier::add_routes(Routes& routes) {
+  const auto execute = [this](const Record&, Cycle cycle, ThreadState& thread) {
+    arrive(thread, cycle);
+    return Completion{};
+  };
+  routes.add({"barrier"}, {.shared = true, .parks = true, .execute = execute});
+}
+
+void Barrier::arrive(ThreadState& thread, Cycle cycle) {
+  free_ = std::max(free_, cycle) + interval_;
+  std::vector<ThreadState*>& arrived = waiting_[thread.group_index];
+  arrived.push_back(&thread);
+  if (arrived.size() < group_size_) return;
+  ++releases_;
+  for (ThreadState* waiting : arrived) waiting->wake({free_ + latency_, cause_});
+  waiting_.erase(thread.group_index);
+}
+
+}  // namespace hdcsim

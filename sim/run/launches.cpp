@@ -1,0 +1,62 @@
+#include "sim/run/launches.hpp"
+
+#include "isa/execution/untimed.hpp"
+#include "traces/recorded/trace_writer.hpp"
+
+namespace hdcsim {
+
+void run_launches(const Launches& launches, const RunOptions& options, RunResult& result) {
+  const double before = cpu_seconds();
+  const std::uint64_t asked = options.max_cycles.value_or(launches.max_cycles);
+  const std::uint64_t limit = asked == 0 ? ~std::uint64_t{0} : asked;
+  const Launch* current = nullptr;
+  const auto report = [&](Cycle cycle, std::uint64_t groups) {
+    if (options.progress) options.progress({*current, groups, cycle});
+  };
+  UntimedRunner untimed(limit, [&](std::uint64_t groups) { report(0, groups); });
+  std::optional<Machine> machine;
+  if (result.timed()) {
+    machine.emplace(result.architecture,
+                    MachineOptions{.max_cycles = limit,
+                                   .observers = options.machine_observers,
+                                   .progress = report,
+                                   .run_ahead = options.run_ahead,
+                                   .external_memory = options.external_memory});
+    if (options.machine_built) options.machine_built(*machine);
+  }
+
+  const auto run_one = [&](LaunchSource& source) -> Statistics {
+    if (!machine) return {.instructions = untimed.run(source)};
+    if (options.run_launch) return options.run_launch(*machine, source);
+    const bool sampled = launches.may_skip && launches.may_skip(source.launch);
+    return machine->run(source, sampled ? options.sample_budget : 0);
+  };
+  for (std::size_t i = 0; i < launches.count; ++i) {
+    const std::unique_ptr<LaunchSource> source = launches.open(i);
+    current = &source->launch;
+    result.add_launch(current->name, run_one(*source));
+    result.saturations += source->saturations();
+  }
+  result.cpu_seconds = cpu_seconds() - before;
+}
+
+void run_launches(Job& job, const RunOptions& options, RunResult& result) {
+  std::vector<ExecutionObserver*> observers = options.execution_observers;
+  std::optional<TraceWriter> trace;
+  if (options.trace) {
+    const TraceHeader header{result.workload, result.parameters, result.hashes, job.program,
+                             job.launches};
+    observers.push_back(&trace.emplace(*options.trace, header));
+  }
+  const std::vector<Buffer> memory = job.memory();
+  const auto open = [&](std::size_t i) {
+    return std::make_unique<Executor>(job.program, job.launches[i], memory, observers);
+  };
+  const auto may_skip = [&](const Launch& launch) {
+    return job.timing_plan && job.timing_plan->kernels_without_effect.contains(launch.kernel);
+  };
+  run_launches({job.launches.size(), open, job.max_cycles, may_skip}, options, result);
+  if (trace) trace->finish(result.saturations);
+}
+
+}  // namespace hdcsim
