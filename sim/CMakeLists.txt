@@ -1,5 +1,5 @@
 hdcsim_library(hdcsim_sim EXCLUDE "^(cli/main|embedding/|run/checkout)" OPTIMISE -O1)
-hdcsim_precompile(hdcsim_sim <nlohmann/json.hpp>)
+hdcsim_precompile(hdcsim_sim)
 hdcsim_list_files(command cli/*_command.cpp Command)
 target_link_libraries(hdcsim_sim PUBLIC hdcsim_models hdcsim_traces hdcsim_workloads
   PRIVATE Boost::program_options nlohmann_json::nlohmann_json)

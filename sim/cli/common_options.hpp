@@ -13,6 +13,9 @@ inline Option param_option() { return {"param,p", "NAME=VALUE", "set a workload 
 inline Option json_option() {
   return {"json", "FILE", "write the result as JSON; with -, to stdout and nothing else there"};
 }
+inline Option technology_option() {
+  return {"technology", "NAME", "for energy and area: 45nm (the default), 7nm or a file"};
+}
 inline Option output_option() { return {"output,o", "FILE", "write to this file"}; }
 
 }  // namespace hdcsim

@@ -4,7 +4,8 @@
 #include "sim/cli/progress_line.hpp"
 #include "sim/cli/report_options.hpp"
 #include "sim/run/installation.hpp"
-#include "sim/tools/compare/side_by_side.hpp"
+#include "sim/tools/compare/comparison_report.hpp"
+#include "sim/tools/summary/check_text.hpp"
 
 namespace hdcsim {
 namespace {
@@ -45,9 +46,7 @@ Status compare_machines(const Invocation& call) {
   const SideBySide comparison = with_progress(
       call, {.max_cycles = call.count("max-cycles")},
       [&](const RunOptions& options) { return compare(subjects, machines, options, wanted); });
-  write_reports(
-      call, [&] { return comparison_text(comparison); },
-      [&] { return comparison_json(comparison); }, [&] { return comparison_page(comparison); });
+  write_report(call, comparison_report(comparison));
   Status status = Status::done;
   for (const Contest& contest : comparison.contests) {
     for (const Study& run : contest.runs) {

@@ -7,7 +7,8 @@
 #include <fmt/core.h>
 
 #include "sim/cli/command.hpp"
-#include "sim/tools/summary/reports.hpp"
+#include "sim/report/numbers.hpp"
+#include "sim/run/run.hpp"
 
 namespace hdcsim {
 

@@ -5,6 +5,7 @@
 #include "sim/cli/progress_line.hpp"
 #include "sim/cli/report_options.hpp"
 #include "sim/run/replay.hpp"
+#include "sim/tools/summary/run_report.hpp"
 
 namespace hdcsim {
 namespace {
@@ -21,7 +22,7 @@ Status replay_trace(const Invocation& call) {
     return study(trace, shown, wanted,
                  [&](const RunOptions& watched) { return trace.simulate(architecture, watched); });
   });
-  write_reports(call, done);
+  write_report(call, run_report(done));
   outputs.write();
   return Status::done;
 }

@@ -5,8 +5,6 @@
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/distinct_files.hpp"
 #include "sim/run/energy.hpp"
-#include "sim/tools/summary/reports.hpp"
-#include "sim/tools/summary/run_page.hpp"
 
 namespace hdcsim {
 
@@ -16,8 +14,12 @@ std::vector<Option> with_report_options(std::vector<Option> options) {
       {json_option(),
        {"html", "FILE", "write a page with charts, which works offline"},
        {"profile", "", "report cycles by source line, and simulate each resource made ideal"},
-       {"technology", "NAME", "for energy and area: 45nm (the default), 7nm or a file"}});
+       technology_option()});
   return options;
+}
+
+Technology technology_of(const Invocation& call) {
+  return technology(call.text("technology", kDefaultTechnology));
 }
 
 StudyOptions study_options(const Invocation& call, Mode mode) {
@@ -28,21 +30,13 @@ StudyOptions study_options(const Invocation& call, Mode mode) {
   check_distinct_files(call);
   call.check_output("json");
   call.check_output("html");
-  return {technology(call.text("technology", kDefaultTechnology)), call.has("html"),
-          call.has("profile")};
+  return {technology_of(call), call.has("html"), call.has("profile")};
 }
 
-void write_reports(const Invocation& call, const MakeReport& text, const MakeReport& json,
-                   const MakeReport& page) {
-  if (call.text("json") != "-" && call.text("html") != "-") call.out << text();
-  if (call.has("json")) call.write("json", json());
-  if (call.has("html")) call.write("html", page());
-}
-
-void write_reports(const Invocation& call, const Study& study) {
-  write_reports(
-      call, [&] { return text_report(study); }, [&] { return json_report(study); },
-      [&] { return run_page(study); });
+void write_report(const Invocation& call, const report::Report& report) {
+  if (call.text("json") != "-" && call.text("html") != "-") call.out << to_text(report);
+  if (call.has("json")) call.write("json", to_json(report));
+  if (call.has("html")) call.write("html", to_html(report));
 }
 
 }  // namespace hdcsim

@@ -4,6 +4,8 @@
 #include "sim/cli/mode_option.hpp"
 #include "sim/cli/progress_line.hpp"
 #include "sim/cli/report_options.hpp"
+#include "sim/tools/summary/check_text.hpp"
+#include "sim/tools/summary/run_report.hpp"
 #include "workloads/data/files.hpp"
 
 namespace hdcsim {
@@ -51,7 +53,7 @@ Status run_workload(const Invocation& call) {
                  [&](const RunOptions& watched) { return run(job, architecture, watched); });
   });
   const RunResult& result = done.result;
-  write_reports(call, done);
+  write_report(call, run_report(done));
   outputs.write();
   for (const Assignment& dump : dumps) write_array(dump.value, job.array(dump.key));
   for (const Mismatch& mismatch : result.check.mismatches)

@@ -4,10 +4,11 @@
 #include "base/file.hpp"
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/mode_option.hpp"
+#include "sim/cli/report_options.hpp"
 #include "sim/tools/sweep/processes.hpp"
 #include "sim/tools/sweep/progress.hpp"
-#include "sim/tools/sweep/reports.hpp"
 #include "sim/tools/sweep/slurm.hpp"
+#include "sim/tools/sweep/sweep_report.hpp"
 
 namespace hdcsim {
 namespace {
@@ -24,7 +25,7 @@ std::vector<Option> plan_options() {
       arch_option(),
       param_option(),
       set_option(),
-      {"technology", "T", "a shipped table of energy and area, or a file (default: 45nm)"},
+      technology_option(),
       {"mode", "MODE", "as for run"},
       {"max-cycles", "N", "give up on a point after so many cycles; 0 for no limit"},
   };
@@ -48,7 +49,7 @@ Request request_of(const Invocation& call) {
           .sample_seed = static_cast<std::int64_t>(call.count("sample-seed").value_or(1)),
           .mode = mode,
           .max_cycles = call.count("max-cycles"),
-          .technology = technology(call.text("technology", kDefaultTechnology)),
+          .technology = technology_of(call),
           .folder = call.text("out")};
 }
 
@@ -184,10 +185,10 @@ Status run_sweep(const Invocation& call) {
                           plan.size() - rows.size());
 
   const std::vector<Outcome> outcomes = gather(plan, folder, jobs);
-  const Results results = answer(plan, outcomes, question);
-  write_file(folder.results(), csv_report(results));
-  write_file(folder.report(), html_report(plan, results));
-  call.out << text_report(plan, results)
+  const report::Report report = sweep_report(plan, answer(plan, outcomes, question));
+  write_file(folder.results(), to_csv(report));
+  write_file(folder.report(), to_html(report));
+  call.out << to_text(report)
            << fmt::format("\nWrote {} and {}\n", folder.results().string(),
                           folder.report().string());
   return status_of(call, outcomes);

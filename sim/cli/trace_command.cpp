@@ -6,7 +6,7 @@
 
 #include "isa/assembler/assembler.hpp"
 #include "sim/cli/command.hpp"
-#include "sim/tools/summary/reports.hpp"
+#include "sim/report/numbers.hpp"
 #include "sim/tools/timelines/timeline.hpp"
 #include "traces/recorded/trace_reader.hpp"
 

@@ -1,6 +1,5 @@
-#include <ostream>
-
 #include "sim/cli/common_options.hpp"
+#include "sim/cli/report_options.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/tools/validation/validation.hpp"
 
@@ -11,10 +10,7 @@ Status compare_with_hardware(const Invocation& call) {
   call.check_output("json");
   call.check_output("html");
   const std::vector<ValidationTable> tables = validate(validation_folder(), call.operands);
-  if (call.text("json") != "-" && call.text("html") != "-")
-    call.out << validation_text(tables, !call.has("summary"));
-  if (call.has("json")) call.write("json", validation_json(tables));
-  if (call.has("html")) call.write("html", validation_html(tables));
+  write_report(call, validation_report(tables, !call.has("summary")));
   return Status::done;
 }
 

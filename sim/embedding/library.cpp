@@ -7,7 +7,8 @@
 #include "sim/embedding/loading.hpp"
 #include "sim/run/energy.hpp"
 #include "sim/run/replay.hpp"
-#include "sim/tools/summary/reports.hpp"
+#include "sim/tools/summary/check_text.hpp"
+#include "sim/tools/summary/run_report.hpp"
 
 namespace hdcsim {
 namespace {
@@ -114,7 +115,7 @@ std::uint64_t Result::instructions() const { return parts_->study.result.total.i
 std::uint64_t Result::cores() const { return parts_->study.result.architecture.cores(); }
 double Result::seconds() const { return parts_->study.result.seconds(cycles()); }
 std::optional<bool> Result::passed() const { return parts_->study.result.check.passed(); }
-std::string Result::json() const { return json_report(parts_->study); }
+std::string Result::json() const { return to_json(run_report(parts_->study)); }
 
 std::map<std::string, std::uint64_t> Result::breakdown() const {
   std::map<std::string, std::uint64_t> by_cause;

@@ -7,9 +7,10 @@
 
 #include <fmt/core.h>
 
+#include "sim/report/numbers.hpp"
 #include "sim/report/svg.hpp"
 
-namespace hdcsim::html {
+namespace hdcsim::report {
 namespace {
 
 using Anchor = Canvas::Anchor;
@@ -173,4 +174,4 @@ Chart heat_map(const std::string& title, const std::string& column_label,
   return canvas.finish(bottom);
 }
 
-}  // namespace hdcsim::html
+}  // namespace hdcsim::report

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/report/page.hpp"
+#include "sim/report/report.hpp"
 
-namespace hdcsim::html {
+namespace hdcsim::report {
 
 /// Colours that readers with any common colour blindness can tell apart; the first are the most
 /// distinct. They repeat after 16.
@@ -67,4 +67,4 @@ struct HeatRow {
 Chart heat_map(const std::string& title, const std::string& column_label,
                const std::string& value_label, const std::vector<HeatRow>& rows);
 
-}  // namespace hdcsim::html
+}  // namespace hdcsim::report

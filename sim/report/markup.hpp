@@ -3,16 +3,22 @@
 #include <string>
 #include <string_view>
 
-namespace hdcsim {
+namespace hdcsim::report {
 
-/// `text` as it may stand in HTML or SVG, between tags or in a quoted attribute.
-inline std::string escape_markup(std::string_view text) {
+/// Text as it may stand in HTML or SVG, between tags or in a quoted attribute. Bytes that XML
+/// forbids become U+FFFD, so that a saved chart always opens.
+inline std::string escape(std::string_view words) {
   std::string escaped;
-  for (const char c : text) {
-    const bool special = std::string_view("<>&\"'").find(c) != std::string_view::npos;
-    escaped += special ? "&#" + std::to_string(c) + ";" : std::string(1, c);
+  for (const char c : words) {
+    if (std::string_view("<>&\"'").find(c) != std::string_view::npos) {
+      escaped += "&#" + std::to_string(c) + ";";
+    } else if (static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t') {
+      escaped += "\uFFFD";
+    } else {
+      escaped += c;
+    }
   }
   return escaped;
 }
 
-}  // namespace hdcsim
+}  // namespace hdcsim::report

@@ -7,9 +7,8 @@
 #include <fmt/core.h>
 
 #include "sim/report/markup.hpp"
-#include "sim/tools/summary/reports.hpp"
 
-namespace hdcsim::html {
+namespace hdcsim::report {
 namespace {
 
 constexpr std::string_view kInk = "#333333";
@@ -29,22 +28,6 @@ std::string shortened(std::string_view words, std::size_t most) {
 }
 
 }  // namespace
-
-std::string escape(std::string_view words) {
-  std::string escaped;
-  for (const char c : escape_markup(words)) {
-    const bool forbidden = static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t';
-    escaped += forbidden ? "\uFFFD" : std::string(1, c);
-  }
-  return escaped;
-}
-
-std::string number_text(double value) {
-  const double size = std::abs(value);
-  if (size >= 1000 && size < 1e15)
-    return (value < 0 ? "-" : "") + with_commas(static_cast<std::uint64_t>(std::round(size)));
-  return fmt::format("{:.4g}", value);
-}
 
 Scale::Scale(const Axis& axis, const std::vector<double>& values, double from, double to)
     : logarithmic_(axis.logarithmic), from_(from), to_(to) {
@@ -221,4 +204,4 @@ Chart Canvas::finish(double bottom) const {
           kWidth, std::max(bottom + kBelow, legend_end_), escape(title_), body_)};
 }
 
-}  // namespace hdcsim::html
+}  // namespace hdcsim::report

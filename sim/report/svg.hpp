@@ -6,13 +6,7 @@
 
 #include "sim/report/charts.hpp"
 
-namespace hdcsim::html {
-
-/// Text as markup. Bytes that XML forbids become U+FFFD, so that a saved chart always opens.
-std::string escape(std::string_view words);
-
-/// Four significant digits, or all of a whole part: "0.01235", "12,346".
-std::string number_text(double value);
+namespace hdcsim::report {
 
 /// Maps values to pixels, over a range that ends at round numbers.
 class Scale {
@@ -76,4 +70,4 @@ class Canvas {
   double legend_end_ = 0;
 };
 
-}  // namespace hdcsim::html
+}  // namespace hdcsim::report

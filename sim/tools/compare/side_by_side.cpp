@@ -45,6 +45,25 @@ double Contest::moved_seconds(std::size_t machine, std::size_t cause) const {
   return spent(runs[machine].result) - spent(runs[0].result);
 }
 
+std::vector<std::size_t> Contest::moved_causes(std::size_t first, std::size_t end) const {
+  const auto movement = [&](std::size_t cause) {
+    double most = 0;
+    for (std::size_t machine = first; machine < end; ++machine)
+      most = std::max(most, std::abs(moved_seconds(machine, cause)));
+    return most;
+  };
+  std::vector<std::size_t> moved;
+  for (std::size_t cause = 0; cause < causes().size(); ++cause) {
+    if (movement(cause) > 0) moved.push_back(cause);
+  }
+  std::ranges::stable_sort(moved, std::greater{}, movement);
+  return moved;
+}
+
+std::string Contest::pointer(std::size_t machine) const {
+  return fmt::format("/runs/{}", earlier_runs + machine);
+}
+
 double SideBySide::speedup(std::size_t machine) const {
   return geometric_mean(contests, [&](const Contest& contest) { return contest.speedup(machine); });
 }
@@ -68,16 +87,13 @@ std::vector<std::size_t> SideBySide::differences() const {
   return places;
 }
 
-std::string SideBySide::pointer(std::size_t contest, std::size_t machine) const {
-  return fmt::format("/runs/{}", contest * machines.size() + machine);
-}
-
 SideBySide compare(const std::vector<Subject>& subjects, std::vector<Architecture> machines,
                    const RunOptions& options, const StudyOptions& wanted) {
   number_repeated_names(machines);
   SideBySide comparison{std::move(machines)};
   for (const Subject& subject : subjects) {
     Contest& contest = comparison.contests.emplace_back();
+    contest.earlier_runs = (comparison.contests.size() - 1) * comparison.machines.size();
     for (const Architecture& machine : comparison.machines) {
       try {
         contest.runs.push_back(study(subject, options, wanted, [&](const RunOptions& watched) {

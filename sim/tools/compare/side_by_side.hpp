@@ -9,12 +9,17 @@ namespace hdcsim {
 struct Contest {
   std::string name;
   std::vector<Study> runs;
+  std::size_t earlier_runs = 0;  ///< of the workloads before it
 
   [[nodiscard]] double seconds(std::size_t machine) const;
   [[nodiscard]] double speedup(std::size_t machine) const;
   /// The time that the average core spent on a cause, less the baseline's. Over all causes these
   /// sum to the difference in `seconds`, whatever the clocks and the numbers of cores.
   [[nodiscard]] double moved_seconds(std::size_t machine, std::size_t cause) const;
+  /// The causes that moved at all on machines `first` and up to `end`, those that moved most first.
+  [[nodiscard]] std::vector<std::size_t> moved_causes(std::size_t first, std::size_t end) const;
+  /// A run's place in the JSON report, where they stand workload by workload.
+  [[nodiscard]] std::string pointer(std::size_t machine) const;
 };
 
 struct SideBySide {
@@ -26,17 +31,10 @@ struct SideBySide {
   [[nodiscard]] double energy_ratio(std::size_t machine) const;
   /// The places, in Architecture::parameters(), of those that are not the same on all machines.
   [[nodiscard]] std::vector<std::size_t> differences() const;
-  /// A run's place in the JSON report, where they stand workload by workload.
-  [[nodiscard]] std::string pointer(std::size_t contest, std::size_t machine) const;
 };
 
 /// Throws InputError or ProgramFault.
 SideBySide compare(const std::vector<Subject>& subjects, std::vector<Architecture> machines,
                    const RunOptions& options, const StudyOptions& wanted);
-
-std::string comparison_text(const SideBySide& comparison);
-std::string comparison_json(const SideBySide& comparison);
-/// Needs the runs' profiles.
-std::string comparison_page(const SideBySide& comparison);
 
 }  // namespace hdcsim

@@ -7,8 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "sim/report/numbers.hpp"
 #include "sim/tools/debug/stall.hpp"
-#include "sim/tools/summary/reports.hpp"
+#include "sim/tools/summary/check_text.hpp"
 
 namespace hdcsim::debug {
 
@@ -35,7 +36,7 @@ void Debugger::report(const RunResult& result) {
   console_.out << fmt::format("The program ended after {} cycles and {} instructions.\n",
                               with_commas(result.total.cycles),
                               with_commas(result.total.instructions))
-               << check_lines(result.check);
+               << describe(result.check) << "\n";
 }
 
 void Debugger::focus(const FollowedThread& thread, std::optional<Line> line) {

@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "base/largest_first.hpp"
 #include "base/ratio.hpp"
 
 namespace hdcsim {
@@ -57,7 +56,7 @@ std::vector<Limit> find_limits(const Subject& subject, const RunResult& result,
     limit.speedup = ratio(result.total.cycles, limit.cycles);
     limits.push_back(std::move(limit));
   }
-  sort_largest_first(limits, &Limit::speedup);
+  std::ranges::stable_sort(limits, std::greater{}, &Limit::speedup);
   return limits;
 }
 

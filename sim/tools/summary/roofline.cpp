@@ -6,7 +6,7 @@
 
 #include "base/ratio.hpp"
 #include "models/kernel/declarations.hpp"
-#include "sim/report/svg.hpp"
+#include "sim/report/numbers.hpp"
 #include "sim/tools/summary/run_charts.hpp"
 
 namespace hdcsim {
@@ -54,7 +54,7 @@ std::vector<Roof> roofs_of(const Study& study) {
   return roofs;
 }
 
-html::Chart roofline(const std::vector<Roof>& roofs) {
+report::Chart roofline(const std::vector<Roof>& roofs) {
   constexpr double kMargin = 2;
   double left = roofs[0].intensity;
   double right = left;
@@ -65,33 +65,33 @@ html::Chart roofline(const std::vector<Roof>& roofs) {
   // Whole decades, so that the roofs reach the ends of the axis.
   left = std::pow(10, std::floor(std::log10(left / kMargin)));
   right = std::pow(10, std::ceil(std::log10(right * kMargin)));
-  std::vector<html::Series> series;
-  std::vector<html::Series> runs;
+  std::vector<report::Series> series;
+  std::vector<report::Series> runs;
   for (const Roof& roof : roofs) {
-    const std::string colour = html::colour(runs.size());
-    const std::string limits =
-        fmt::format("{}\n{} GB/s, {} Gop/s", roof.name, html::number_text(roof.bandwidth),
-                    html::number_text(roof.peak));
-    const std::string place =
-        fmt::format("{}\n{} operations a byte, {} Gop/s", roof.name,
-                    html::number_text(roof.intensity), html::number_text(roof.achieved));
+    const std::string colour = report::colour(runs.size());
+    const std::string limits = fmt::format("{}\n{} GB/s, {} Gop/s", roof.name,
+                                           number_text(roof.bandwidth), number_text(roof.peak));
+    const std::string place = fmt::format("{}\n{} operations a byte, {} Gop/s", roof.name,
+                                          number_text(roof.intensity), number_text(roof.achieved));
     series.push_back({"",
-                      html::Series::Mark::line,
+                      report::Series::Mark::line,
                       colour,
                       {{left, left * roof.bandwidth, limits},
                        {roof.peak / roof.bandwidth, roof.peak},
                        {right, roof.peak}}});
-    runs.push_back(
-        {roof.name, html::Series::Mark::diamond, colour, {{roof.intensity, roof.achieved, place}}});
+    runs.push_back({roof.name,
+                    report::Series::Mark::diamond,
+                    colour,
+                    {{roof.intensity, roof.achieved, place}}});
   }
   series.insert(series.end(), runs.begin(), runs.end());
-  return html::plot("Roofline", {"Intensity (operations a byte)", true}, {"Rate (Gop/s)", true},
-                    series);
+  return report::plot("Roofline", {"Intensity (operations a byte)", true}, {"Rate (Gop/s)", true},
+                      series);
 }
 
 }  // namespace
 
-void add_roofline(html::Page& page, const std::vector<const Study*>& studies) {
+void add_roofline(report::Report& report, const std::vector<const Study*>& studies) {
   std::vector<Roof> roofs;
   for (const Study* study : studies) {
     for (Roof& roof : roofs_of(*study)) {
@@ -101,7 +101,7 @@ void add_roofline(html::Page& page, const std::vector<const Study*>& studies) {
     }
   }
   if (roofs.empty()) return;
-  page.chart(roofline(roofs),
+  report.add(roofline(roofs),
              fmt::format("A slope is the bandwidth of {}. The flat roof is the rate of this mix of "
                          "instructions if its busiest unit never waited. A bit of a hypervector "
                          "counts as one operation, and a tile's multiply-accumulate as two.",

@@ -1,16 +1,15 @@
 #include "sim/tools/summary/run_charts.hpp"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 
-#include <fmt/core.h>
-
-#include "base/largest_first.hpp"
 #include "base/ratio.hpp"
 
 namespace hdcsim {
 namespace {
 
-using html::Series;
+using report::Series;
 
 std::string cause_colour(std::size_t index) {
   const std::string_view name = causes()[index].name;
@@ -22,13 +21,13 @@ std::string cause_colour(std::size_t index) {
        "load_store_busy", "dma", "tile_latency", "scalar", "flags", "barrier", "spill", "branch",
        "reduction", "swap"});
   const std::size_t rank = std::ranges::find(kByColour, name) - kByColour.begin();
-  return html::colour(rank < kByColour.size() ? rank : index);
+  return report::colour(rank < kByColour.size() ? rank : index);
 }
 
 /// A value for each interval, as steps.
 template <class Value>
-std::vector<html::Point> steps(const Profile& profile, const std::string& tip, Value value) {
-  std::vector<html::Point> points;
+std::vector<report::Point> steps(const Profile& profile, const std::string& tip, Value value) {
+  std::vector<report::Point> points;
   for (const Interval& interval : profile.intervals) {
     const double y = value(interval);
     points.push_back({static_cast<double>(interval.first), y});
@@ -38,25 +37,17 @@ std::vector<html::Point> steps(const Profile& profile, const std::string& tip, V
   return points;
 }
 
-html::Chart over_time(const std::string& title, const std::string& label,
-                      const std::vector<Series>& series) {
-  return html::plot(title, {"Time (cycles)", false, true}, {label, false, true}, series);
+report::Chart over_time(const std::string& title, const std::string& label,
+                        const std::vector<Series>& series) {
+  return report::plot(title, {"Time (cycles)", false, true}, {label, false, true}, series);
 }
 
 }  // namespace
 
-ScaledUnit::ScaledUnit(double largest, std::string_view base) : name(base) {
-  for (const char* prefix : {"m", "\u00B5", "n", "p"}) {
-    if (largest >= size) break;
-    size /= 1000;
-    name = prefix + std::string(base);
-  }
-}
-
-html::Chart stall_stacks(const std::string& title, const std::string& axis_label,
-                         const std::vector<StallBar>& bars) {
+report::Chart stall_stacks(const std::string& title, const std::string& axis_label,
+                           const std::vector<StallBar>& bars) {
   std::vector<std::string> names;
-  std::vector<html::Layer> layers;
+  std::vector<report::Layer> layers;
   layers.reserve(causes().size());
   for (std::size_t cause = 0; cause < causes().size(); ++cause)
     layers.push_back({std::string(causes()[cause].name), cause_colour(cause)});
@@ -65,18 +56,17 @@ html::Chart stall_stacks(const std::string& title, const std::string& axis_label
     for (std::size_t cause = 0; cause < causes().size(); ++cause)
       layers[cause].values.push_back(static_cast<double>(bar.breakdown[cause]) * bar.scale);
   }
-  return html::stacked_bars(title, axis_label, names, layers);
+  return report::stacked_bars(title, axis_label, names, layers);
 }
 
-html::Chart causes_over_time(const std::string& title, const Study& study) {
+report::Chart causes_over_time(const std::string& title, const Study& study) {
   const Profile& profile = study.analysis.profile.value();
   // Each area is the sum up to its cause, and hides the lower part of the one before.
   std::vector<Series> areas;
   for (std::size_t cause = causes().size(); cause-- > 0;) {
     const auto seen = [&](const Interval& interval) { return interval.breakdown[cause] > 0; };
     if (std::ranges::none_of(profile.intervals, seen)) continue;
-    const std::string name(static_cast<Cause>(cause) == cause_named("idle") ? "drain or idle"
-                                                                            : causes()[cause].name);
+    const std::string name(causes()[cause].name == "idle" ? "drain or idle" : causes()[cause].name);
     const auto top = [&](const Interval& interval) {
       const Breakdown& parts = interval.breakdown;
       return 100 *
@@ -87,7 +77,7 @@ html::Chart causes_over_time(const std::string& title, const Study& study) {
   return over_time(title, "Share of the cores' cycles (%)", areas);
 }
 
-html::Chart units_over_time(const Study& study) {
+report::Chart units_over_time(const Study& study) {
   const Profile& profile = study.analysis.profile.value();
   std::vector<Series> lines;
   for (const auto& entry : study.result.total.utilisation()) {
@@ -95,23 +85,23 @@ html::Chart units_over_time(const Study& study) {
     if (entry.second == 0 || !profile.intervals.at(0).utilisation.contains(unit)) continue;
     const auto busy = [&](const Interval& interval) { return 100 * interval.utilisation.at(unit); };
     lines.push_back(
-        {unit, Series::Mark::line, html::colour(lines.size()), steps(profile, unit, busy)});
+        {unit, Series::Mark::line, report::colour(lines.size()), steps(profile, unit, busy)});
   }
   return over_time("Utilisation over time", "Cycles in which a unit is busy (%)", lines);
 }
 
-html::Chart dram_over_time(const Study& study) {
+void add_dram_over_time(report::Report& report, const Study& study) {
+  const Profile& profile = study.analysis.profile.value();
+  if (std::ranges::none_of(profile.intervals, &Interval::dram_bytes)) return;
   const auto rate = [&](const Interval& interval) {
     return ratio(interval.dram_bytes, study.result.seconds(interval.cycles)) / 1e9;
   };
-  return over_time("DRAM traffic over time", "Requested (GB/s)",
-                   {{"", Series::Mark::area,
-                     cause_colour(static_cast<std::size_t>(cause_named("global_memory"))),
-                     steps(study.analysis.profile.value(), "", rate)}});
+  report.add(over_time("DRAM traffic over time", "Requested (GB/s)",
+                       {{"", Series::Mark::area, report::colour(1), steps(profile, "", rate)}}));
 }
 
-html::Chart bank_map(const std::string& title, const Profile& profile,
-                     std::vector<std::uint64_t> BankCounts::* counts) {
+report::Chart bank_map(const std::string& title, const Profile& profile,
+                       std::vector<std::uint64_t> BankCounts::* counts) {
   constexpr std::size_t kMostRows = 12;
   // A macro's line is one row, however many lines use it.
   std::map<std::string, std::vector<double>> by_place;
@@ -124,14 +114,14 @@ html::Chart bank_map(const std::string& title, const Profile& profile,
     for (std::size_t bank = 0; bank < banks.size(); ++bank)
       row[bank] += static_cast<double>(banks[bank]);
   }
-  std::vector<html::HeatRow> rows;
+  std::vector<report::HeatRow> rows;
   rows.reserve(by_place.size());
   for (const auto& [place, values] : by_place) rows.push_back({place, values});
-  sort_largest_first(rows, [](const html::HeatRow& row) {
+  std::ranges::stable_sort(rows, std::greater{}, [](const report::HeatRow& row) {
     return std::accumulate(row.values.begin(), row.values.end(), 0.0);
   });
   rows.resize(std::min(rows.size(), kMostRows));
-  return html::heat_map(title, "Bank", "Words", rows);
+  return report::heat_map(title, "Bank", "Words", rows);
 }
 
 }  // namespace hdcsim

@@ -4,12 +4,10 @@
 #include <array>
 #include <cmath>
 
-#include <nlohmann/json.hpp>
+#include "sim/report/json.hpp"
 
 namespace hdcsim::sweep {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr std::array<std::string_view, 6> kStatusNames{"ok",    "mismatch", "invalid",
                                                        "fault", "crashed",  "missing"};
@@ -17,15 +15,14 @@ constexpr std::array<std::string_view, 6> kStatusNames{"ok",    "mismatch", "inv
 /// JSON has no number for an infinity or a NaN.
 Json value_json(const Constant& value) {
   const auto* real = std::get_if<double>(&value);
-  if (real != nullptr && !std::isfinite(*real)) return {{"float", std::to_string(*real)}};
-  return std::visit([](const auto& held) { return Json(held); }, value);
+  if (real != nullptr && !std::isfinite(*real))
+    return Json::Object{{"float", std::to_string(*real)}};
+  return value;
 }
 
 Constant value_of(const Json& json) {
-  if (json.is_object()) return std::strtod(json.at("float").get<std::string>().c_str(), nullptr);
-  if (json.is_number_integer()) return json.get<std::int64_t>();
-  if (json.is_number()) return json.get<double>();
-  return json.get<std::string>();
+  if (!std::holds_alternative<Json::Object>(json.value)) return json.constant();
+  return std::strtod(json.at("float").words().c_str(), nullptr);
 }
 
 }  // namespace
@@ -35,24 +32,30 @@ std::string name_of(Outcome::Status status) {
 }
 
 std::string Outcome::to_json() const {
-  Json json{{"status", name_of(status)}, {"reason", reason}, {"fingerprint", fingerprint}};
-  Json& list = json["figures"] = Json::array();
+  Json list = Json::List{};
   for (const Figure& figure : figures)
-    list.push_back(Json::array({figure.column, value_json(figure.value), figure.is_metric}));
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+    list.push_back(Json::List{figure.column, value_json(figure.value), figure.is_metric});
+  const Json json = Json::Object{{"figures", list},
+                                 {"fingerprint", fingerprint},
+                                 {"reason", reason},
+                                 {"status", name_of(status)}};
+  return json.dump() + "\n";
 }
 
 std::optional<Outcome> Outcome::from_json(const std::string& text) {
+  const Json json = Json::parse(text);
   try {
-    const Json json = Json::parse(text);
-    const auto* const name = std::ranges::find(kStatusNames, json.at("status").get<std::string>());
+    const auto* const name = std::ranges::find(kStatusNames, json.at("status").words());
     if (name == kStatusNames.end()) return std::nullopt;
-    Outcome outcome{static_cast<Status>(name - kStatusNames.begin()), json.at("reason"),
-                    json.at("fingerprint")};
-    for (const Json& figure : json.at("figures"))
-      outcome.figures.push_back({figure.at(0), value_of(figure.at(1)), figure.at(2)});
+    Outcome outcome{static_cast<Status>(name - kStatusNames.begin()), json.at("reason").words(),
+                    json.at("fingerprint").words()};
+    for (const Json& figure : json.at("figures").list()) {
+      const Json::List& parts = figure.list();
+      outcome.figures.push_back(
+          {parts.at(0).words(), value_of(parts.at(1)), std::get<bool>(parts.at(2).value)});
+    }
     return outcome;
-  } catch (const Json::exception&) {
+  } catch (const std::exception&) {
     return std::nullopt;
   }
 }

@@ -7,14 +7,22 @@
 
 #include "base/constant_text.hpp"
 #include "isa/assembler/expression.hpp"
+#include "sim/tools/summary/figures.hpp"
 
 namespace hdcsim::sweep {
 namespace {
 
 using Names = std::vector<std::string>;
 
-const Names kLeadingColumns{"status", "cycles", "seconds", "energy_j", "area_mm2"};
-const Names kOtherColumns{"feasible", "pareto", "reason", "instructions", "checked", "saturations"};
+/// The status, and the figures that the machine decides: what a sweep is usually for.
+Names leading_columns() {
+  Names names{"status"};
+  for (const RunFigure& figure : run_figures()) {
+    if (!figure.column.empty() && figure.source != RunFigure::Source::program)
+      names.push_back(figure.column);
+  }
+  return names;
+}
 
 bool holds(const Names& names, const std::string& name) {
   return std::ranges::find(names, name) != names.end();
@@ -23,7 +31,9 @@ void add_once(Names& names, const std::string& name) {
   if (!holds(names, name)) names.push_back(name);
 }
 bool reserved(const std::string& name) {
-  return holds(kLeadingColumns, name) || holds(kOtherColumns, name);
+  static const Names own{"status", "feasible", "pareto", "reason", "checked", "saturations"};
+  return holds(own, name) ||
+         (!name.empty() && std::ranges::count(run_figures(), name, &RunFigure::column) > 0);
 }
 
 Names varied_columns(const Plan& plan) {
@@ -144,8 +154,8 @@ Results lay_out(const Plan& plan, const std::vector<Outcome>& outcomes, const Qu
     }
     results.rows.push_back(std::move(row));
   }
-  for (const Names& group :
-       {varied, kLeadingColumns, metrics, added, Names{"feasible", "pareto", "reason"}, details}) {
+  for (const Names& group : {varied, leading_columns(), metrics, added,
+                             Names{"feasible", "pareto", "reason"}, details}) {
     for (const std::string& name : group) add_once(results.columns, name);
   }
   return results;

@@ -1,7 +1,8 @@
 #include "sim/tools/sweep/simulate.hpp"
 
 #include "sim/run/replay.hpp"
-#include "sim/tools/summary/reports.hpp"
+#include "sim/tools/summary/check_text.hpp"
+#include "sim/tools/summary/figures.hpp"
 #include "sim/tools/sweep/inputs.hpp"
 
 namespace hdcsim::sweep {
@@ -25,17 +26,15 @@ void add_details(const RunResult& result, std::vector<Figure>& figures) {
     figures.push_back({"utilisation." + unit, share});
 }
 
-std::vector<Figure> figures_of(const Plan& plan, const RunResult& result) {
+std::vector<Figure> figures_of(const Plan& plan, const Study& done) {
+  const RunResult& result = done.result;
   std::vector<Figure> figures;
-  if (result.timed()) {
-    figures.push_back({"cycles", count(result.total.cycles)});
-    figures.push_back({"seconds", result.seconds(result.total.cycles)});
-    const Estimate cost = estimate(result.architecture, result.total, plan.request().technology);
-    figures.push_back({"energy_j", cost.joules});
-    figures.push_back({"area_mm2", cost.square_mm});
+  for (const RunFigure& figure : run_figures()) {
+    const Json value = figure.value(done);
+    if (!figure.column.empty() && !value.is_null())
+      figures.push_back({figure.column, value.constant()});
   }
   for (const auto& [name, value] : result.metrics) figures.push_back({name, value, true});
-  figures.push_back({"instructions", count(result.total.instructions)});
   if (plan.replays()) {
     figures.push_back({"replay.exact", truth(result.replay_exact)});
   } else {
@@ -59,11 +58,14 @@ Outcome simulate_point(const Plan& plan, std::size_t row) {
     const Architecture architecture = plan.architecture(row);
     if (!inputs.refusal.empty()) throw InputError(inputs.refusal);
     const RunOptions options{.mode = plan.request().mode, .max_cycles = plan.request().max_cycles};
-    const RunResult result = inputs.job ? run(*inputs.job, architecture, options)
-                                        : replay(plan.request().subject, architecture, options);
-    outcome.figures = figures_of(plan, result);
-    if (!result.check.mismatches.empty())
-      fail(Outcome::Status::mismatch, describe(result.check.mismatches.front()));
+    const Study done =
+        study({}, options, {plan.request().technology}, [&](const RunOptions& given) {
+          return inputs.job ? run(*inputs.job, architecture, given)
+                            : replay(plan.request().subject, architecture, given);
+        });
+    outcome.figures = figures_of(plan, done);
+    const std::vector<Mismatch>& mismatches = done.result.check.mismatches;
+    if (!mismatches.empty()) fail(Outcome::Status::mismatch, describe(mismatches.front()));
   } catch (const InputError& error) {
     fail(Outcome::Status::invalid, error.what());
   } catch (const ProgramFault& fault) {

@@ -3,16 +3,12 @@
 #include <utility>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
+#include "sim/report/json.hpp"
 #include "sim/tools/timelines/viewers.hpp"
 
 namespace hdcsim {
 namespace {
-
-std::string json_string(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 class EventList {
  public:
@@ -69,8 +65,8 @@ void write_perfetto(const Timeline& timeline, AtomicFile& file) {
     const Timeline::Label& label = timeline.label(operation);
     std::string& description = described[operation.instruction];
     if (description.empty()) {
-      description = fmt::format(R"("instruction":{},"source":{})", json_string(label.text),
-                                json_string(label.source));
+      description = fmt::format(R"("instruction":{},"source":{})", Json(label.text).dump(),
+                                Json(label.source).dump());
     }
     events.slice(label.mnemonic, label.timing, operation.core, track + 1, operation.start,
                  operation.end,

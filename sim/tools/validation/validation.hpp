@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/report/report.hpp"
+
 namespace hdcsim {
 
 struct ValidationPoint {
@@ -35,8 +37,7 @@ struct ValidationTable {
 std::vector<ValidationTable> validate(const std::filesystem::path& folder,
                                       const std::vector<std::string>& names = {});
 
-std::string validation_text(const std::vector<ValidationTable>& tables, bool every_point);
-std::string validation_json(const std::vector<ValidationTable>& tables);
-std::string validation_html(const std::vector<ValidationTable>& tables);
+/// The page and the JSON have every point; the text has only the worst, unless `every_point`.
+report::Report validation_report(const std::vector<ValidationTable>& tables, bool every_point);
 
 }  // namespace hdcsim

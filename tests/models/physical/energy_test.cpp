@@ -114,11 +114,5 @@ TEST_CASE("a user's technology table extends a shipped one, and mistakes are nam
   CHECK_THROWS_WITH(technology("45mn"), ContainsSubstring("did you mean '45nm'"));
 }
 
-TEST_CASE("estimates are written to three digits", "[energy]") {
-  CHECK(energy_text(1.2345e-6) == "1.23 uJ");
-  CHECK(energy_text(0.99996e-3) == "1 mJ");
-  CHECK(area_text(1234.4) == "1234 mm2");
-}
-
 }  // namespace
 }  // namespace hdcsim

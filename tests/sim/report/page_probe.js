@@ -6,7 +6,7 @@ const all = (selector, root = document) => Array.from(root.querySelectorAll(sele
 
 // The number that a cell shows, and how far its rounding may have moved it.
 function shown(text) {
-  const [, digits, prefix, unit] = text.replaceAll(',', '').match(/^([-+.\de]+) ?([munp]?)(s|J|x|%|mm2|)$/);
+  const [, digits, prefix, unit] = text.replaceAll(',', '').match(/^([-+.\de]+) ?([munp](?=[sJ]$)|)(.*)$/);
   const scale = unit === '%' ? 0.01 : {'': 1, m: 1e-3, u: 1e-6, n: 1e-9, p: 1e-12}[prefix];
   const [mantissa, exponent = 0] = digits.split('e');
   const places = (mantissa.split('.')[1] ?? '').length - exponent;

@@ -92,18 +92,18 @@ Report sweep_report() {
 }
 
 Report pareto_report() {
-  using enum html::Design::Standing;
-  html::Page page(kHostile, kHostile);
+  using enum report::Design::Standing;
+  report::Report page{kHostile, kHostile};
   const double nan = std::numeric_limits<double>::quiet_NaN();
-  page.chart(html::pareto_plot(kHostile, {kHostile, true}, {kHostile},
+  page.add(report::pareto_plot(kHostile, {kHostile, true}, {kHostile},
                                {{{1, 9, kHostile}, front},
                                 {{3, 2}, front},
                                 {{4, 5}, dominated},
                                 {{0, 1}, excluded},
                                 {{2, nan}, front}}));
-  page.chart(html::pareto_plot("One point", {}, {}, {{{0, 5}, front}}));
-  page.chart(html::pareto_plot("No points", {}, {"", true}, {}));
-  return {page.html(), "{}"};
+  page.add(report::pareto_plot("One point", {}, {}, {{{0, 5}, front}}));
+  page.add(report::pareto_plot("No points", {}, {"", true}, {}));
+  return {to_html(page), "{}"};
 }
 
 TEST_CASE("pages open cleanly, sort, save their charts and agree with the JSON", "[pages]") {
@@ -121,6 +121,7 @@ TEST_CASE("pages open cleanly, sort, save their charts and agree with the JSON",
       report_of({"compare", "atomics", trace, "--arch", "edge", "--arch", "default", "--profile"}),
       hostile({"run", "--profile"}),
       hostile({"compare", "--arch", "edge"}),
+      report_of({"validate", "systolic", "intel_amx_gemm"}),
       sweep_report(),
       pareto_report()};
   const std::vector<std::string> console = console_of(reports);
@@ -130,11 +131,11 @@ TEST_CASE("pages open cleanly, sort, save their charts and agree with the JSON",
 
 TEST_CASE("the browser notices a wrong number, a request and a broken script", "[pages][.full]") {
   require_chromium();
-  html::Page page("Wrong", "");
-  page.headlines({{"Cycles", html::count(1000, "/cycles")}});
+  report::Report page{"Wrong"};
+  page.add(report::Figures{"", {{"Cycles", report::cell(1000, "", "/cycles")}}});
   std::string console;
   for (const std::string& line :
-       console_of({{page.html() + "<img src=other.png><script>missing()</script>",
+       console_of({{to_html(page) + "<img src=other.png><script>missing()</script>",
                     "{\"cycles\": 1001}"}})) {
     console += line;
   }
@@ -146,7 +147,7 @@ TEST_CASE("a run's page has each chart, and users' text stays text", "[pages]") 
   const std::string page = report_of({"run", "histogram"}).page;
   for (const char* part :
        {"Where each launch", "Utilisation over time", "Roofline", "Conflicts in each bank",
-        "histogram.s:", "Energy (estimate)", "data-json=\"/cycles\""}) {
+        "histogram.s:", "Energy (est.)", "data-json=\"/cycles\""}) {
     CHECK((page.find(part) != std::string::npos ? part : "") == std::string(part));
   }
   const TempDir folder;

@@ -52,6 +52,13 @@ TEST_CASE("compare takes a trace, and names the parameter and the stall", "[comp
   require_failure(arguments, 2, {"a trace has no parameters"});
 }
 
+TEST_CASE("compare gives its answer first, and the parameters last", "[compare]") {
+  const std::string text =
+      command({"compare", "atomics", "--arch", "edge", "--arch", "server"}).out;
+  CHECK(text.starts_with("atomics\n  Machine"));
+  CHECK(text.substr(text.rfind("\n\n")).starts_with("\n\nParameters that differ\n"));
+}
+
 TEST_CASE("compare fails as run does, and names the machine", "[compare]") {
   const TempDir folder;
   folder.write("mine.s", "nop");

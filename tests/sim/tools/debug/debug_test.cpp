@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
+#include "sim/report/numbers.hpp"
 #include "sim/tools/debug/debugger.hpp"
-#include "sim/tools/summary/reports.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command_line.hpp"
 #include "tests/support/files.hpp"

@@ -32,7 +32,7 @@ TEST_CASE("the presets are within their targets, and the manual has the current 
     ++checked;
   }
   CHECK(checked == limits.size());
-  const std::string text = validation_text(tables, false);
+  const std::string text = to_text(validation_report(tables, false));
   CHECK_THAT(read_text(source_dir() / "docs/accuracy.md"),
              ContainsSubstring(text.substr(text.rfind("\nTable "))));
 }
@@ -53,8 +53,9 @@ TEST_CASE("a wrong parameter shows as an error", "[validation]") {
   CHECK(error_with("")[0].mean_error() == 0);
   const std::vector<ValidationTable> wrong = error_with("@simd.float.latency=6");
   CHECK(wrong[0].mean_error() == 0.5);
-  CHECK_THAT(validation_text(wrong, true), ContainsSubstring("missed"));
-  CHECK_THAT(validation_html(wrong), ContainsSubstring("<circle") && !ContainsSubstring("<b>"));
+  CHECK_THAT(to_text(validation_report(wrong, true)), ContainsSubstring("missed"));
+  CHECK_THAT(to_html(validation_report(wrong, true)),
+             ContainsSubstring("<circle") && !ContainsSubstring("<b>"));
 }
 
 TEST_CASE("validate takes the names of tables", "[validation]") {

@@ -1,11 +1,11 @@
 #include "base/constant_text.hpp"
-#include "sim/tools/sweep/reports.hpp"
+#include "sim/report/report.hpp"
 
-namespace hdcsim::sweep {
+namespace hdcsim::report {
 namespace {
 
 /// RFC 4180, with an apostrophe before text that a spreadsheet would take for a formula.
-std::string csv_cell(const Constant& value) {
+std::string csv_field(const Constant& value) {
   std::string text = constant_text(value);
   if (!std::holds_alternative<std::string>(value)) return text;
   const std::size_t start = text.find_first_not_of(" \t\r\n");
@@ -19,19 +19,14 @@ std::string csv_cell(const Constant& value) {
 
 }  // namespace
 
-std::string csv_report(const Results& results) {
+std::string to_csv(const Report& report) {
   std::string text;
-  for (const std::string& column : results.columns) text += csv_cell(column) + ",";
-  text.back() = '\n';
-  for (const Row& row : results.rows) {
-    for (const std::string& column : results.columns) {
-      if (const auto cell = row.cells.find(column); cell != row.cells.end())
-        text += csv_cell(cell->second);
-      text += ",";
-    }
+  for (const Json& row : report.data.list()) {
+    for (const Json& value : row.list())
+      text += (value.is_null() ? "" : csv_field(value.constant())) + ",";
     text.back() = '\n';
   }
   return text;
 }
 
-}  // namespace hdcsim::sweep
+}  // namespace hdcsim::report

@@ -1,0 +1,42 @@
+#include "sim/tools/summary/figures.hpp"
+
+namespace hdcsim {
+
+const std::vector<RunFigure>& run_figures() {
+  using enum RunFigure::Source;
+  using Run = const RunFigure::Facts&;
+  constexpr bool kPerLaunch = true;
+  // key, column, label, unit, source, value
+  static const std::vector<RunFigure> figures{
+      {"cycles", "cycles", "Cycles", "", machine,
+       [](Run run) -> Json { return run.statistics.cycles; }, kPerLaunch},
+      {"seconds", "seconds", "Time", "s", machine,
+       [](Run run) -> Json { return run.result.seconds(run.statistics.cycles); }, kPerLaunch},
+      {"joules", "energy_j", "Energy", "J", estimate,
+       [](Run run) -> Json { return run.analysis.estimate->joules; }},
+      {"leakage_joules", "", "", "J", estimate,
+       [](Run run) -> Json { return run.analysis.estimate->leakage_joules; }},
+      {"square_mm", "area_mm2", "Area", "mm2", estimate,
+       [](Run run) -> Json { return run.analysis.estimate->square_mm; }},
+      {"instructions", "instructions", "Instructions", "", program,
+       [](Run run) -> Json { return run.statistics.instructions; }, kPerLaunch},
+  };
+  return figures;
+}
+
+Json RunFigure::value(const Study& study, const Statistics& launch) const {
+  if (source == Source::machine && !study.result.timed()) return {};
+  if (source == Source::estimate && !study.analysis.estimate) return {};
+  return compute({study.result, study.analysis, launch});
+}
+
+report::Cell RunFigure::cell(const Study& study, const std::string& at) const {
+  return report::cell(value(study), unit,
+                      at + (source == Source::estimate ? "/estimate/" : "/") + key);
+}
+
+std::string RunFigure::heading() const {
+  return source == Source::estimate ? label + " (est.)" : label;
+}
+
+}  // namespace hdcsim

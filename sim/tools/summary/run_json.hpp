@@ -1,0 +1,18 @@
+// A run for scripts, which rely on its keys and their order.
+#pragma once
+
+#include <vector>
+
+#include "sim/report/json.hpp"
+#include "sim/tools/profile/analysis.hpp"
+
+namespace hdcsim {
+
+/// All that is the same whenever the run is repeated.
+Json run_json(const Study& study);
+/// The rest, which stands under `host`.
+Json host_json(const RunResult& result);
+/// A path keeps only its last part, so that how it was spelt changes nothing.
+Json parameters_json(const std::vector<Parameter>& parameters);
+
+}  // namespace hdcsim

@@ -1,0 +1,226 @@
+#include "sim/tools/summary/run_report.hpp"
+
+#include <cctype>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "base/ratio.hpp"
+#include "sim/report/numbers.hpp"
+#include "sim/run/installation.hpp"
+#include "sim/tools/summary/check_text.hpp"
+#include "sim/tools/summary/figures.hpp"
+#include "sim/tools/summary/profile_sections.hpp"
+#include "sim/tools/summary/run_charts.hpp"
+#include "sim/tools/summary/run_json.hpp"
+
+namespace hdcsim {
+namespace {
+
+using report::cell;
+using report::Report;
+using report::Shown;
+using report::Table;
+
+/// The program's figures come first, so that they stand in the same place in every mode.
+Table launch_table(const Study& study) {
+  std::vector<const RunFigure*> figures;
+  for (const bool of_program : {true, false}) {
+    for (const RunFigure& figure : run_figures()) {
+      if ((figure.source == RunFigure::Source::program) == of_program && figure.per_launch &&
+          !figure.label.empty() && !figure.value(study).is_null())
+        figures.push_back(&figure);
+    }
+  }
+  Table table{.columns = {{"Launch", 16}}};
+  for (const RunFigure* figure : figures) {
+    std::string heading = figure->heading();
+    heading[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(heading[0])));
+    table.columns.emplace_back(heading, figure->unit.empty() ? 16 : 10);
+  }
+  const auto add_row = [&](const std::string& name, const Statistics& statistics) {
+    std::vector<report::Cell>& row = table.rows.emplace_back(1, cell(name));
+    for (const RunFigure* figure : figures)
+      row.push_back(cell(figure->value(study, statistics), figure->unit));
+  };
+  for (const LaunchResult& launch : study.result.launches) add_row(launch.name, launch.statistics);
+  if (table.rows.size() != 1) add_row("total", study.result.total);
+  return table;
+}
+
+void add_utilisation(Report& report, const Study& study) {
+  const Statistics& total = study.result.total;
+  report.heading("Unit utilisation");
+  Table table{"Unit utilisation", {"Unit", "How many", "Busy"}, Table::Layout::bars};
+  for (const auto& [unit, share] : total.utilisation()) {
+    table.rows.push_back(
+        {cell(unit), cell(total.units.at(unit)), cell(share, "%", "/utilisation/" + unit)});
+  }
+  report.add(std::move(table));
+  if (!study.analysis.profile) return;
+  report.add(units_over_time(study));
+  add_dram_over_time(report, study);
+}
+
+void add_stalls(Report& report, const Study& study) {
+  const RunResult& result = study.result;
+  const std::uint64_t cores = result.architecture.cores();
+  report.heading("Stalls");
+  Table table{"Where the cores' cycles went",
+              {"Cause", "Core-cycles", "Share", "The core"},
+              Table::Layout::bars};
+  for (std::size_t cause = 0; cause < causes().size(); ++cause) {
+    const std::string name(causes()[cause].name);
+    const std::uint64_t cycles = result.total.breakdown[cause];
+    if (cycles == 0) continue;
+    table.rows.push_back({cell(name), cell(cycles, "", "/breakdown/" + name),
+                          cell(ratio(cycles, result.total.cycles * cores), "%"),
+                          cell(causes()[cause].description)});
+  }
+  report.add(std::move(table));
+  std::vector<StallBar> bars;
+  bars.reserve(result.launches.size());
+  for (const LaunchResult& launch : result.launches)
+    bars.push_back({launch.name, launch.statistics.breakdown, ratio(1, cores)});
+  report.add(
+      stall_stacks("Where each launch's cycles went", "Cycles, averaged over the cores", bars));
+  if (study.analysis.profile) report.add(causes_over_time("Stalls over time", study));
+}
+
+void add_cost(Report& report, const Estimate& estimate) {
+  report.heading("Energy and area");
+  Table table{
+      fmt::format("Estimates at {}: {} on {}", estimate.technology,
+                  number_text(estimate.joules, "J"), number_text(estimate.square_mm, "mm2")),
+      {"Unit", "Energy", "Share", "Area", "Share"}};
+  for (const UnitEstimate& unit : estimate.units) {
+    if (unit.joules == 0 && unit.square_mm == 0) continue;
+    const std::string at = "/estimate/units/" + unit.name;
+    table.rows.push_back({cell(unit.name), cell(unit.joules, "J", at + "/joules"),
+                          cell(ratio(unit.joules, estimate.joules), "%"),
+                          cell(unit.square_mm, "mm2", at + "/square_mm"),
+                          cell(ratio(unit.square_mm, estimate.square_mm), "%")});
+  }
+  report.add(std::move(table));
+  report.paragraph(
+      fmt::format("These come from activity counts and a technology table. They rank machines, and "
+                  "do not predict silicon. Leakage is {:.0f}% of the energy.",
+                  100 * ratio(estimate.leakage_joules, estimate.joules)),
+      Shown::on_page);
+}
+
+/// The text has some figures in its tables already, and lists the others with the metrics.
+void add_figures(Report& report, const Study& study) {
+  report::Figures tabled;
+  report::Figures listed{"Result"};
+  for (const RunFigure& figure : run_figures()) {
+    if (figure.label.empty() || figure.value(study).is_null()) continue;
+    const bool in_table = figure.per_launch || figure.key == "joules" || figure.key == "square_mm";
+    (in_table ? tabled : listed).items.push_back({figure.heading(), figure.cell(study)});
+  }
+  tabled.items.push_back({"Check", cell(check_verdict(study.result.check))});
+  for (const auto& [name, value] : study.result.metrics) {
+    listed.items.push_back({name, cell(value, "", "/metrics/" + name)});
+    // Scripts read these lines, so only a count is ever grouped.
+    std::string& text = listed.items.back().cell.text;
+    if (const auto* real = std::get_if<double>(&value)) text = fmt::format("{:.6g}", *real);
+    if (const auto* whole = std::get_if<std::int64_t>(&value); whole != nullptr && *whole < 0)
+      text = std::to_string(*whole);
+  }
+  report.add(std::move(tabled), Shown::on_page);
+  if (!listed.items.empty()) report.add(std::move(listed));
+}
+
+/// What a reader should know before trusting the figures.
+std::vector<std::string> caveats(const RunResult& result) {
+  std::vector<std::string> sentences;
+  if (result.saturations > 0)
+    sentences.push_back("counters saturated " + with_commas(result.saturations) + " times.");
+  if (!result.replay_exact) {
+    sentences.push_back(
+        "this replay is approximate. Timing steered the recorded run, first at\n  " +
+        result.timing_dependence);
+  }
+  const auto skipped = result.total.counters.find("timing.skipped_groups");
+  if (skipped != result.total.counters.end() && skipped->second > 0) {
+    sentences.push_back("skipped ahead through " + with_commas(skipped->second) +
+                        " groups; the figures include an estimate for them.");
+  }
+  return sentences;
+}
+
+std::string host_times(const RunResult& result) {
+  std::string text = "Host: simulating took " + number_text(result.cpu_seconds, "s");
+  if (!result.reference_seconds) return text + ".";
+  text += "; the native reference took " + number_text(*result.reference_seconds, "s");
+  if (result.total.cycles == 0) return text + ".";
+  const double simulated = result.seconds(result.total.cycles);
+  const double times = *result.reference_seconds / simulated;
+  return fmt::format("{}, {} times the simulated {}.", text,
+                     times < 100 ? fmt::format("{:.3g}", times) : number_text(std::round(times)),
+                     number_text(simulated, "s"));
+}
+
+void add_notes(Report& report, const Study& study) {
+  const RunResult& result = study.result;
+  for (const std::string& sentence : caveats(result)) report.note("Note: " + sentence);
+  if (result.timed() && !study.analysis.profile) {
+    report.note("Note: a run that skips ahead has no profile. --profile simulates every group.",
+                Shown::on_page);
+  }
+  report.note(result.mode == Mode::timing
+                  ? "Check: timing mode skips the arithmetic, so nothing was checked."
+                  : describe(result.check));
+  // With no reference to set against the run, a page can be the same every time.
+  report.note(host_times(result), result.reference_seconds ? Shown::everywhere : Shown::in_text);
+}
+
+void add_counters(Report& report, const Statistics& total) {
+  report.heading("Counters");
+  Table table{.columns = {"Counter", "Count"}};
+  for (const auto& [key, count] : total.counters) {
+    if (count > 0) table.rows.push_back({cell(key), cell(count, "", "/counters/" + key)});
+  }
+  report.add(std::move(table), Shown::on_page);
+}
+
+void add_parameters(Report& report, const char* title, const std::vector<Parameter>& parameters) {
+  if (parameters.empty()) return;
+  report.heading(title);
+  Table table{.columns = {"Parameter", "Value", "Unit", "Meaning"}};
+  for (const Parameter& p : parameters)
+    table.rows.push_back({cell(p.key), cell(p.text()), cell(p.unit), cell(p.description)});
+  report.add(std::move(table), Shown::on_page);
+}
+
+}  // namespace
+
+Report run_report(const Study& study) {
+  const auto& [result, analysis] = study;
+  const Architecture& machine = result.architecture;
+  Report report{result.workload, "values only", version()};
+  if (result.timed()) {
+    report.title += " on " + machine.name;
+    report.subtitle = fmt::format("{} core{} at {} GHz", machine.cores(),
+                                  machine.cores() == 1 ? "" : "s", machine.real("clock_ghz"));
+  }
+  report.paragraph(report.title + (result.timed() ? ": " : ", ") + report.subtitle, Shown::in_text);
+  report.heading("Launches");
+  report.add(launch_table(study));
+  if (result.total.cycles > 0) {
+    add_utilisation(report, study);
+    add_stalls(report, study);
+  }
+  if (analysis.estimate) add_cost(report, *analysis.estimate);
+  if (analysis.profile) add_profile(report, study);
+  add_figures(report, study);
+  add_notes(report, study);
+  if (result.timed()) add_counters(report, result.total);
+  add_parameters(report, "Workload", result.parameters);
+  if (result.timed()) add_parameters(report, "Architecture", machine.parameters());
+  report.data = run_json(study);
+  report.data["host"] = host_json(result);
+  return report;
+}
+
+}  // namespace hdcsim
