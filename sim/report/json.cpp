@@ -48,7 +48,9 @@ Json from_library(const LibraryJson& json, int levels) {
 Json::Json() = default;
 Json::Json(List list) : value(std::move(list)) {}
 Json::Json(Object object) : value(std::move(object)) {}
-Json::Json(std::string words) : value(std::move(words)) {}
+Json::Json(const std::string& words) : value(words) {}
+Json::Json(std::string_view words) : value(std::string(words)) {}
+Json::Json(const char* words) : value(std::string(words)) {}
 Json::Json(const Constant& constant) {
   std::visit([&](const auto& held) { value = held; }, constant);
 }

@@ -18,7 +18,13 @@ namespace hdcsim {
 inline constexpr int kJsonSchema = 1;
 
 struct Json {
-  struct Member;
+  /// A template, so that it can hold a Json before this class is complete.
+  template <class Value>
+  struct Keyed {
+    std::string key;
+    Value value;
+  };
+  using Member = Keyed<Json>;
   using List = std::vector<Json>;
   using Object = std::vector<Member>;  ///< keeps its order
 
@@ -26,9 +32,9 @@ struct Json {
   Json(List list);
   Json(Object object);
   Json(const Constant& constant);
-  Json(std::string words);
-  Json(std::string_view words) : Json(std::string(words)) {}
-  Json(const char* words) : Json(std::string(words)) {}
+  Json(const std::string& words);
+  Json(std::string_view words);
+  Json(const char* words);
   template <class Number>
     requires std::is_arithmetic_v<Number>
   Json(Number number) : value(widened(number)) {}
@@ -75,11 +81,6 @@ struct Json {
       return std::conditional_t<std::is_signed_v<Number>, std::int64_t, std::uint64_t>{number};
     }
   }
-};
-
-struct Json::Member {
-  std::string key;
-  Json value;
 };
 
 }  // namespace hdcsim

@@ -1,8 +1,7 @@
-#include "sim/tools/compare/comparison_charts.hpp"
-
 #include <algorithm>
 
 #include "base/ratio.hpp"
+#include "sim/tools/compare/comparison_report.hpp"
 #include "sim/tools/summary/run_charts.hpp"
 
 namespace hdcsim {

@@ -1,6 +1,6 @@
 #include "sim/run/installation.hpp"
 #include "sim/tools/compare/comparison_report.hpp"
-#include "sim/tools/summary/run_json.hpp"
+#include "sim/tools/summary/run_report.hpp"
 
 namespace hdcsim {
 

@@ -9,7 +9,6 @@
 #include "base/ratio.hpp"
 #include "sim/report/numbers.hpp"
 #include "sim/run/installation.hpp"
-#include "sim/tools/compare/comparison_charts.hpp"
 #include "sim/tools/summary/check_text.hpp"
 #include "sim/tools/summary/figures.hpp"
 #include "sim/tools/summary/profile_sections.hpp"

@@ -1,10 +1,10 @@
-#include "sim/tools/summary/run_json.hpp"
-
+// A run for scripts, which rely on its keys and their order.
 #include <filesystem>
 
 #include "base/file.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/tools/summary/figures.hpp"
+#include "sim/tools/summary/run_report.hpp"
 
 namespace hdcsim {
 namespace {

@@ -12,7 +12,6 @@
 #include "sim/tools/summary/figures.hpp"
 #include "sim/tools/summary/profile_sections.hpp"
 #include "sim/tools/summary/run_charts.hpp"
-#include "sim/tools/summary/run_json.hpp"
 
 namespace hdcsim {
 namespace {

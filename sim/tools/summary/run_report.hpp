@@ -8,4 +8,11 @@ namespace hdcsim {
 /// The report of `run` and `replay`.
 report::Report run_report(const Study& study);
 
+/// The part of its data that is the same whenever the run is repeated.
+Json run_json(const Study& study);
+/// The rest, which stands under `host`.
+Json host_json(const RunResult& result);
+/// A path keeps only its last part, so that how it was spelt changes nothing.
+Json parameters_json(const std::vector<Parameter>& parameters);
+
 }  // namespace hdcsim
