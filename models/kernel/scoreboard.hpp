@@ -18,7 +18,11 @@ class Scoreboard {
   }
 
   void write(const Instruction& instruction, const Wait& ready) {
-    for (const std::size_t id : instruction.writes) entries_[id].ready = ready;
+    if (instruction.writes.size() == 1) [[likely]] {
+      entries_[*instruction.writes.begin()].ready = ready;
+    } else {
+      for (const RegisterId id : instruction.writes) entries_[id].ready = ready;
+    }
   }
 
   /// For units with hazards of their own.

@@ -9,6 +9,8 @@
 
 namespace hdcsim {
 
+struct Route;
+
 class ThreadState {
  public:
   /// Lets a parked thread go on.
@@ -30,7 +32,11 @@ class ThreadState {
   }
 
   std::uint64_t group_index = 0;
-  Wait next_access;  ///< it issues no memory access before this
+
+  // A unit may set these while it executes one of the thread's instructions.
+  Cycle hold = 0;  ///< it issues nothing before this, for the cause of that instruction's result
+  const Route* again = nullptr;  ///< the instruction is not done, and issues again by this route
+  Wait next_access;              ///< it issues no memory access before this
   Scoreboard scoreboard;
 
  protected:

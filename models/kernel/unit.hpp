@@ -13,29 +13,25 @@
 
 namespace hdcsim {
 
-struct Route;
-
-/// What a unit answers when it is given an instruction.
-struct Completion {
-  Wait ready;                    ///< when the result can be used
-  Cycle hold = 0;                ///< the thread issues nothing before this, for the same cause
-  const Route* again = nullptr;  ///< the instruction is not done, and issues again by this route
-};
-
 inline constexpr Wait kAlwaysOpen;
 
 struct Route {
+  /// Takes an instruction in the cycle of its issue, and says when its result can be used.
+  using Execute = std::function<Wait(const Record&, Cycle, ThreadState&)>;
+
   /// When the unit can next take such an instruction. The unit keeps this up to date.
   const Wait* gate = &kAlwaysOpen;
   /// It touches something that other cores use too, and so waits for its core's turn.
   bool shared = false;
-  /// The thread leaves its slot until ThreadState::wake(), and the Completion means nothing.
+  /// The thread leaves its slot until ThreadState::wake(), and `execute`'s answer means nothing.
   bool parks = false;
+  /// For ThreadState::again: the instruction has been executed, and only takes an issue slot.
+  bool repeats = false;
   /// `execute` notes the results in the scoreboard, which otherwise the core does.
   bool keeps_score = false;
   /// Extends a wait until the thread may issue the instruction, if not by Scoreboard::operands().
   std::function<Wait(const Instruction&, ThreadState&, Wait)> operands;
-  std::function<Completion(const Record&, Cycle, ThreadState&)> execute;
+  Execute execute;
 };
 
 /// One core's routes, by timing class.

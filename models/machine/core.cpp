@@ -102,7 +102,7 @@ void Core::add_own_routes() {
   const auto add_scalar = [&](std::string_view name, std::string_view latency_key) {
     const Wait later{architecture.integer(latency_key), cause_named("scalar")};
     routes_.add({name}, {.execute = [later](const Record&, Cycle cycle, ThreadState&) {
-                  return Completion{{cycle + later.until, later.cause}};
+                  return Wait{cycle + later.until, later.cause};
                 }});
   };
   add_scalar("scalar", "scalar.latency");
@@ -111,8 +111,9 @@ void Core::add_own_routes() {
   add_scalar("scalar_divide", "scalar.divide_latency");
 
   const Wait penalty{architecture.integer("core.branch_penalty"), cause_named("branch")};
-  const auto branch = [penalty](const Record& record, Cycle cycle, ThreadState&) {
-    return Completion{{cycle + 1, penalty.cause}, cycle + 1 + (record.taken ? penalty.until : 0)};
+  const auto branch = [penalty](const Record& record, Cycle cycle, ThreadState& thread) {
+    thread.hold = cycle + 1 + (record.taken ? penalty.until : 0);
+    return Wait{cycle + 1, penalty.cause};
   };
   routes_.add({"branch"}, {.execute = branch});
 
@@ -120,12 +121,12 @@ void Core::add_own_routes() {
     auto& thread = static_cast<HardwareThread&>(state);
     thread.halted = true;
     retire(thread);
-    return Completion{};
+    return Wait{};
   };
   routes_.add({"halt"}, {.shared = true, .parks = true, .execute = halt});
 }
 
-Completion Core::refuse(const Record& record) const {
+Wait Core::refuse(const Record& record) const {
   throw InputError(
       fmt::format("no unit of '{}' takes instructions of the class '{}', such as\n  {}",
                   context_.architecture.name, name_of(record.instruction->timing),

@@ -35,7 +35,7 @@ class Core : public sc_core::sc_module, public Actor {
  private:
   void end_of_elaboration() override;
   void add_own_routes();
-  [[noreturn]] Completion refuse(const Record& record) const;
+  [[noreturn]] Wait refuse(const Record& record) const;
 
   // core_issue.cpp
   void act() override;
@@ -43,10 +43,10 @@ class Core : public sc_core::sc_module, public Actor {
   void checkpoint(const HardwareThread& thread, Cycle cycle);
   void account(const HardwareThread& thread, Cycle cycle);
   void issue(HardwareThread& thread, Cycle cycle);
-  Completion execute(HardwareThread& thread, Cycle cycle);
-  void spill(const HardwareThread& thread, Cycle cycle, Completion& completion);
+  Wait spill(HardwareThread& thread, Cycle cycle, Wait ready);
   void note_issue(HardwareThread& thread, Cycle cycle, Cycle done);
-  void prepare(HardwareThread& thread, const Wait& earliest, const Route* again = nullptr);
+  void notify(const HardwareThread& thread, Cycle cycle, Cycle done) const;
+  void prepare(HardwareThread& thread, Wait earliest);
 
   // core_threads.cpp
   void give_way(HardwareThread& thread, Cycle cycle);

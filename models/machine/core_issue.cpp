@@ -7,7 +7,8 @@
 
 namespace hdcsim {
 
-void Core::act() {
+// Every instruction goes round this loop, so all but the rare steps are compiled into it.
+[[gnu::flatten]] void Core::act() {
   running_ = true;
   while (slots_.anyone_seated()) {
     const Cycle first_with_room = accounted_ - (issued_ < issue_width_ ? 1 : 0);
@@ -34,7 +35,7 @@ bool Core::may_issue(const HardwareThread& thread, Cycle cycle) {
   return true;
 }
 
-void Core::checkpoint(const HardwareThread& thread, Cycle cycle) {
+[[gnu::noinline]] void Core::checkpoint(const HardwareThread& thread, Cycle cycle) {
   constexpr Cycle kBetweenCheckpoints = 1 << 16;
   if (cycle >= cycle_limit_) {
     throw limit_fault(*launch_, {thread.group_index, thread.index, thread.next}, cycle_limit_,
@@ -61,44 +62,45 @@ void Core::account(const HardwareThread& thread, Cycle cycle) {
 
 void Core::issue(HardwareThread& thread, Cycle cycle) {
   if (std::exchange(last_issued_, &thread) != &thread) ++routes_.thread_changes;
-  if (!thread.repeats) {
+  const Route& route = *thread.route;
+  if (!route.repeats) {
     ++context_.statistics.instructions;
     thread.record = &thread.source->commit(cycle);
   }
-  if (thread.route->parks) return park(thread, cycle);
+  if (route.parks) return park(thread, cycle);
 
-  const Completion completion = execute(thread, cycle);
-  note_issue(thread, cycle, completion.ready.until);
-  prepare(thread, {completion.hold, completion.ready.cause}, completion.again);
+  Wait ready = route.execute(*thread.record, cycle, thread);
+  const Instruction& instruction = *thread.next;
+  const Record& record = *thread.record;
+  if (!route.keeps_score) thread.scoreboard.write(instruction, ready);
+  thread.scoreboard.measure(instruction, record);
+  if (thread.scoreboard.state_bytes() > bytes_per_thread_ && !route.repeats)
+    ready = spill(thread, cycle, ready);
+  note_issue(thread, cycle, ready.until);
+
+  prepare(thread, {thread.hold, ready.cause});
   if (slots_.anyone_standing() && cycle >= thread.turn_began + time_slice_)
     return give_way(thread, cycle);
   slots_.line_up(thread);
 }
 
-Completion Core::execute(HardwareThread& thread, Cycle cycle) {
-  Completion completion = thread.route->execute(*thread.record, cycle, thread);
-  Scoreboard& scoreboard = thread.scoreboard;
-  if (!thread.route->keeps_score) scoreboard.write(*thread.next, completion.ready);
-  scoreboard.measure(*thread.next, *thread.record);
-  if (scoreboard.state_bytes() > bytes_per_thread_ && !thread.repeats)
-    spill(thread, cycle, completion);
-  return completion;
-}
-
 // The share of a thread's state that does not fit passes through the port whenever it is used.
-void Core::spill(const HardwareThread& thread, Cycle cycle, Completion& completion) {
+[[gnu::noinline]] Wait Core::spill(HardwareThread& thread, Cycle cycle, Wait ready) {
   const std::uint64_t state = thread.scoreboard.state_bytes();
   const std::uint64_t bytes =
       thread.scoreboard.state_bytes(*thread.next) * (state - bytes_per_thread_) / state;
-  if (bytes == 0) return;
+  if (bytes == 0) return ready;
   spilled_bytes_ += bytes;
-  completion.hold = std::max(completion.hold, state_port_->move_state(bytes, cycle));
-  completion.ready = {std::max(completion.ready.until, completion.hold), spill_cause_};
+  thread.hold = std::max(thread.hold, state_port_->move_state(bytes, cycle));
+  return {std::max(ready.until, thread.hold), spill_cause_};
 }
 
 void Core::note_issue(HardwareThread& thread, Cycle cycle, Cycle done) {
   thread.drained = std::max(thread.drained, done);
-  if (!observed_) return;
+  if (observed_) notify(thread, cycle, done);
+}
+
+[[gnu::noinline]] void Core::notify(const HardwareThread& thread, Cycle cycle, Cycle done) const {
   for (MachineObserver* observer : context_.options.observers) {
     observer->issued({number(), thread.group_index, thread.index, *thread.record, cycle, done,
                       stalled_, stall_cause_});
@@ -106,14 +108,17 @@ void Core::note_issue(HardwareThread& thread, Cycle cycle, Cycle done) {
 }
 
 // Finds the thread's next instruction, its route, and what it waits for.
-void Core::prepare(HardwareThread& thread, const Wait& earliest, const Route* again) {
-  thread.repeats = again != nullptr;
-  if (!thread.repeats) thread.next = &thread.source->peek();
-  const Instruction& next = *thread.next;
-  const Route& route = thread.repeats ? *again : routes_[next.timing];
-  thread.route = &route;
-  thread.wait = route.operands ? route.operands(next, thread, earliest)
-                               : thread.scoreboard.operands(next, earliest);
+void Core::prepare(HardwareThread& thread, Wait earliest) {
+  const Route* route = thread.again;
+  if (route == nullptr) [[likely]] {
+    thread.next = &thread.source->peek();
+    route = &routes_[thread.next->timing];
+  } else {
+    thread.again = nullptr;
+  }
+  thread.wait = route->operands ? route->operands(*thread.next, thread, earliest)
+                                : thread.scoreboard.operands(*thread.next, earliest);
+  thread.route = route;
 }
 
 }  // namespace hdcsim

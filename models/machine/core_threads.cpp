@@ -47,13 +47,13 @@ void Core::fill_slots(Cycle earliest) {
   }
 }
 
-void Core::give_way(HardwareThread& thread, Cycle cycle) {
+[[gnu::noinline]] void Core::give_way(HardwareThread& thread, Cycle cycle) {
   slots_.leave(thread);
   slots_.enqueue(thread);
   fill_slots(cycle + 1);
 }
 
-void Core::park(HardwareThread& thread, Cycle cycle) {
+[[gnu::noinline]] void Core::park(HardwareThread& thread, Cycle cycle) {
   note_issue(thread, cycle, cycle + 1);
   slots_.leave(thread);
   last_issued_ = nullptr;

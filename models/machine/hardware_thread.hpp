@@ -24,7 +24,6 @@ struct HardwareThread final : ThreadState {
   Seat* seat = nullptr;
   const Record* record = nullptr;  ///< the last that it issued
   Cycle drained = 0;               ///< when all that it has issued is complete
-  bool repeats = false;            ///< `next` has been executed, and only issues again
 
   bool started = false;
   bool halted = false;

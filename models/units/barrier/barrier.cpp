@@ -26,7 +26,7 @@ Barrier::Barrier(const sc_core::sc_module_name& name, const Context& context)
 void Barrier::add_routes(Routes& routes) {
   const auto execute = [this](const Record&, Cycle cycle, ThreadState& thread) {
     arrive(thread, cycle);
-    return Completion{};
+    return Wait{};
   };
   routes.add({"barrier"}, {.shared = true, .parks = true, .execute = execute});
 }

@@ -67,16 +67,16 @@ void DmaEngine::add_routes(Routes& routes) {
       {.shared = true, .parks = true, .execute = std::bind_front(&DmaEngine::wait_for, this)});
 }
 
-Completion DmaEngine::start(const Record& record, Cycle cycle, ThreadState& thread) {
+Wait DmaEngine::start(const Record& record, Cycle cycle, ThreadState& thread) {
   ++thread.notes<Progress>().started;
   thread.begin_work();
   if (transfers_.empty()) clock_.schedule(actor_, cycle + latency_);
   transfers_.push_back({{record.access}, {record.destination}, cycle + latency_, 0, &thread});
-  return {{cycle + 1, cause_}};
+  return {cycle + 1, cause_};
 }
 
 // The newest `record.results` transfers may go on.
-Completion DmaEngine::wait_for(const Record& record, Cycle cycle, ThreadState& thread) {
+Wait DmaEngine::wait_for(const Record& record, Cycle cycle, ThreadState& thread) {
   auto& progress = thread.notes<Progress>();
   progress.awaited = progress.started - std::min<std::uint64_t>(record.results, progress.started);
   resume(thread, cycle + 1);

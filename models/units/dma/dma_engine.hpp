@@ -41,8 +41,8 @@ class DmaEngine : public Unit, public Actor {
     std::optional<std::uint64_t> awaited;
   };
 
-  Completion start(const Record& record, Cycle cycle, ThreadState& thread);
-  Completion wait_for(const Record& record, Cycle cycle, ThreadState& thread);
+  Wait start(const Record& record, Cycle cycle, ThreadState& thread);
+  Wait wait_for(const Record& record, Cycle cycle, ThreadState& thread);
   void finish(ThreadState& thread, Cycle end);
   void resume(ThreadState& thread, Cycle earliest);
   void act() override;

@@ -61,18 +61,19 @@ void LoadStoreUnit::add_routes(Routes& routes) {
   };
   for (const auto& [name, kind] : kAccessClasses) {
     route.execute = [this, of = kind](const Record& record, Cycle start, ThreadState& thread) {
-      return begin(record.access, of, start, &thread);
+      return access(record.access, of, start, &thread, nullptr);
     };
     routes.add({name}, route);
   }
   next_round_ = route;
+  next_round_.repeats = true;
   next_round_.execute = [this](const Record&, Cycle start, ThreadState& thread) {
     return finish(trip(start, 1, thread.notes<Rounds>(), &thread));
   };
 }
 
-Completion LoadStoreUnit::begin(const Access& access, AccessKind kind, Cycle start,
-                                ThreadState* thread, const Divisor* most_bytes) {
+Wait LoadStoreUnit::access(const Access& access, AccessKind kind, Cycle start, ThreadState* thread,
+                           const Divisor* most_bytes) {
   const bool loads = kind == AccessKind::load;
   ++(loads ? loads_ : kind == AccessKind::store ? stores_ : atomics_);
   const std::uint64_t bytes = access.total_bytes();
@@ -86,34 +87,37 @@ Completion LoadStoreUnit::begin(const Access& access, AccessKind kind, Cycle sta
   return send(near, far, kind, start, beats, thread);
 }
 
-Completion LoadStoreUnit::send(const Access& near, const Access& far, AccessKind kind, Cycle start,
-                               Cycle beats, ThreadState* thread) {
-  Completion done;
+Wait LoadStoreUnit::send(const Access& near, const Access& far, AccessKind kind, Cycle start,
+                         Cycle beats, ThreadState* thread) {
+  Wait done;
   if (near.pieces() > 0) {
     shared_->plan(near, kind, planned_);
     done = trip(start, beats, planned_, thread);
-    if (done.again != nullptr) thread->notes<Rounds>().swap(planned_);
+    if (!planned_.empty()) thread->notes<Rounds>().swap(planned_);
   } else {
-    done.ready = {port_.occupy(start, beats) + beats, busy_cause_};
+    done = {port_.occupy(start, beats) + beats, busy_cause_};
   }
   if (far.pieces() > 0)
-    done.ready = {std::max(done.ready.until, global_->access(far, kind, start)), global_cause_};
+    done = {std::max(done.until, global_->access(far, kind, start)), global_cause_};
   return finish(done);
 }
 
-Completion LoadStoreUnit::trip(Cycle start, Cycle beats, Rounds& rounds, ThreadState* thread) {
+Wait LoadStoreUnit::trip(Cycle start, Cycle beats, Rounds& rounds, ThreadState* thread) {
   const SharedInterface::Cost round = rounds.back();
   rounds.pop_back();
   port_.occupy(start, std::max({beats, round.passes * pass_interval_, shared_interval_}));
   const Cycle own_pace = start + std::max(beats - 1, (round.passes - 1) * pass_interval_);
   const Cycle ready = std::max(own_pace, shared_->pass(round.passes, start)) + round.latency;
-  if (thread != nullptr) thread->next_access.extend({start + round.interval, busy_cause_});
-  return {
-      {ready, shared_cause_}, round.blocks ? ready : 0, rounds.empty() ? nullptr : &next_round_};
+  if (thread != nullptr) {
+    thread->next_access.extend({start + round.interval, busy_cause_});
+    if (round.blocks) thread->hold = ready;
+    if (!rounds.empty()) thread->again = &next_round_;
+  }
+  return {ready, shared_cause_};
 }
 
-Completion LoadStoreUnit::finish(const Completion& done) {
-  in_flight_.push(done.ready);
+Wait LoadStoreUnit::finish(const Wait& done) {
+  in_flight_.push(done);
   gate_ = port_.free();
   gate_.extend(in_flight_.room());
   return done;

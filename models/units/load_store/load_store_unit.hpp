@@ -31,9 +31,7 @@ class LoadStoreUnit final : public Unit, public LoadStoreInterface {
   }
   [[nodiscard]] const Wait& free() const override { return gate_; }
   Wait access(const Access& access, AccessKind kind, Cycle start, ThreadState* thread,
-              const Divisor* most_bytes) override {
-    return begin(access, kind, start, thread, most_bytes).ready;
-  }
+              const Divisor* most_bytes) override;
   Cycle move_state(std::uint64_t bytes, Cycle start) override;
   [[nodiscard]] Cycle cycles_to_load(std::uint64_t bytes) const override {
     return load_bytes_.up(bytes);
@@ -43,13 +41,11 @@ class LoadStoreUnit final : public Unit, public LoadStoreInterface {
   /// The trips to the banks that a thread's compare-and-swap loop has left, the last first.
   struct Rounds : std::vector<SharedInterface::Cost> {};
 
-  Completion begin(const Access& access, AccessKind kind, Cycle start, ThreadState* thread,
-                   const Divisor* most_bytes = nullptr);
   /// `near` is the part in shared memory, and `far` that in global memory.
-  Completion send(const Access& near, const Access& far, AccessKind kind, Cycle start, Cycle beats,
-                  ThreadState* thread);
-  Completion trip(Cycle start, Cycle beats, Rounds& rounds, ThreadState* thread);
-  Completion finish(const Completion& done);
+  Wait send(const Access& near, const Access& far, AccessKind kind, Cycle start, Cycle beats,
+            ThreadState* thread);
+  Wait trip(Cycle start, Cycle beats, Rounds& rounds, ThreadState* thread);
+  Wait finish(const Wait& done);
 
   Link<SharedInterface> shared_{"shared"};
   Link<GlobalInterface> global_{"global"};

@@ -64,8 +64,8 @@ void ReductionTree::add_routes(Routes& routes) {
   });
 }
 
-Completion ReductionTree::sum(const Record& record, std::uint64_t vectors, std::uint64_t inputs,
-                              Cycle start, const Wait& data) {
+Wait ReductionTree::sum(const Record& record, std::uint64_t vectors, std::uint64_t inputs,
+                        Cycle start, const Wait& data) {
   const std::uint64_t beats = width_.up(record.total_bits()) * vectors;
   bits_ += record.total_bits() * vectors;
 
@@ -77,7 +77,7 @@ Completion ReductionTree::sum(const Record& record, std::uint64_t vectors, std::
 
   // Beats are summed as they arrive, so the tree is only as deep as one beat is wide.
   const std::uint64_t levels = tree_levels(std::min(inputs, width_.value() / record.bits));
-  return {{last_beat.until + latency_ + levels * level_latency_, last_beat.cause}};
+  return {last_beat.until + latency_ + levels * level_latency_, last_beat.cause};
 }
 
 }  // namespace hdcsim

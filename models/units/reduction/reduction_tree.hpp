@@ -14,8 +14,8 @@ class ReductionTree : public Unit {
 
  private:
   /// Sums `vectors` vectors, `inputs` elements at a time. Their last beat is there at `data`.
-  Completion sum(const Record& record, std::uint64_t vectors, std::uint64_t inputs, Cycle start,
-                 const Wait& data = {});
+  Wait sum(const Record& record, std::uint64_t vectors, std::uint64_t inputs, Cycle start,
+           const Wait& data = {});
 
   Link<SimdInterface> multipliers_{"multipliers"};
   Link<LoadStoreInterface> memory_{"memory"};

@@ -26,7 +26,7 @@ class PipeGroup {
   }
 
  private:
-  [[gnu::noinline]] void find_first() {
+  void find_first() {
     for (Pipe& other : others_) {
       if (other.free().until < free().until) std::swap(other, first_);
     }

@@ -90,24 +90,44 @@ SimdUnit::SimdUnit(const sc_core::sc_module_name& name, const Context& context)
 
 void SimdUnit::add_routes(Routes& routes) {
   using enum SimdPipe;
-  core_thread_changes_ = &routes.thread_changes;
-  routes.add({"simd_integer", "simd_merge"}, route<&SimdUnit::lanes<integer>>(integer));
-  routes.add({"compare", "flag"}, route<&SimdUnit::flags>(integer));
-  routes.add({"simd_float"}, route<&SimdUnit::floats>(floating));
-  routes.add({"simd_special"}, route<&SimdUnit::lanes<special>>(special));
-  routes.add({"permute"}, route<&SimdUnit::lanes<permute>>(permute));
-  routes.add({"permute_network"}, route<&SimdUnit::network>(permute));
+  const auto add = [&](std::initializer_list<std::string_view> classes, SimdPipe pipe,
+                       auto execute) {
+    Route route{.gate = &free(pipe), .shared = uses_crossbar(pipe), .execute = execute};
+    if (switch_cycles_ > 0)
+      route.execute = after_switch(route.execute, pipe, routes.thread_changes);
+    routes.add(classes, route);
+  };
+  const auto add_lanes = [&](std::initializer_list<std::string_view> classes, SimdPipe pipe) {
+    add(classes, pipe,
+        [&used = stage(pipe), cause = latency_cause_](const Record& record, Cycle start,
+                                                      ThreadState&) {
+          return Wait{used.stream(record.total_bits(), 1, start), cause};
+        });
+  };
+  add_lanes({"simd_integer", "simd_merge"}, integer);
+  add_lanes({"simd_float"}, floating);
+  add_lanes({"simd_special"}, special);
+  add({"compare", "flag"}, integer, std::bind_front(&SimdUnit::write_flags, this));
+  add({"permute"}, permute, [this](const Record& record, Cycle start, ThreadState&) {
+    return Wait{stream(permute, record.total_bits(), 1, start), latency_cause_};
+  });
+  add({"permute_network"}, permute, [this](const Record& record, Cycle start, ThreadState&) {
+    // Any permutation of n beats needs about log2(n) trips through a network one beat wide.
+    const std::uint64_t beats = stage(permute).beats(record.total_bits());
+    const std::uint64_t trips = std::max<std::uint64_t>(tree_levels(beats), 1);
+    return Wait{stream(permute, record.total_bits(), trips, start), latency_cause_};
+  });
 }
 
-template <auto Member>
-Route SimdUnit::route(SimdPipe pipe) {
-  return {.gate = &free(pipe),
-          .shared = uses_crossbar(pipe),
-          .execute = [this](const Record& record, Cycle start, ThreadState&) {
-            const Completion completion = (this->*Member)(record, start);
-            thread_changes_ = *core_thread_changes_;
-            return completion;
-          }};
+// After another thread's work no operand is left over, and reading three floats takes longer.
+Route::Execute SimdUnit::after_switch(const Route::Execute& execute, SimdPipe pipe,
+                                      const std::uint64_t& changes) {
+  return [this, execute, pipe, &changes](const Record& record, Cycle start, ThreadState& thread) {
+    const bool cold = std::exchange(thread_changes_, changes) != changes;
+    if (cold && pipe == SimdPipe::floating && record.instruction->operands[3].is(File::vector))
+      start = stage(pipe).stall(start, switch_cycles_);
+    return execute(record, start, thread);
+  };
 }
 
 Cycle SimdUnit::stream(SimdPipe pipe, std::uint64_t bits, std::uint64_t times, Cycle start) {
@@ -118,28 +138,7 @@ Cycle SimdUnit::stream(SimdPipe pipe, std::uint64_t bits, std::uint64_t times, C
       ready, crossbar_->pass(used.beats(bits) * times * crossbar_passes_, start) + used.latency());
 }
 
-template <SimdPipe Kind>
-Completion SimdUnit::lanes(const Record& record, Cycle start) {
-  return {{stream(Kind, record.total_bits(), 1, start), latency_cause_}};
-}
-
-Completion SimdUnit::floats(const Record& record, Cycle start) {
-  // After another thread's work, no operand is left over, and reading a third takes longer.
-  if (switch_cycles_ > 0 && thread_changes_ != *core_thread_changes_ &&
-      record.instruction->operands[3].is(File::vector)) {
-    start = stage(SimdPipe::floating).stall(start, switch_cycles_);
-  }
-  return lanes<SimdPipe::floating>(record, start);
-}
-
-// Any permutation of n beats needs about log2(n) trips through a network one beat wide.
-Completion SimdUnit::network(const Record& record, Cycle start) {
-  const std::uint64_t beats = stage(SimdPipe::permute).beats(record.total_bits());
-  const std::uint64_t trips = std::max<std::uint64_t>(tree_levels(beats), 1);
-  return {{stream(SimdPipe::permute, record.total_bits(), trips, start), latency_cause_}};
-}
-
-Completion SimdUnit::flags(const Record& record, Cycle start) {
+Wait SimdUnit::write_flags(const Record& record, Cycle start, ThreadState& thread) {
   SimdStage& used = stage(SimdPipe::integer);
   const Cycle last_beat = used.stream(record.total_bits(), 1, start) - used.latency();
   // Flags that do not fit are made and used a part at a time, while the thread waits.
@@ -147,7 +146,8 @@ Completion SimdUnit::flags(const Record& record, Cycle start) {
       std::max<std::uint64_t>(flag_bits_.up(std::uint64_t{record.elements} * flags_in_use_), 1);
   extra_flag_passes_ += passes - 1;
   const Cycle ready = last_beat + passes * flag_latency_;
-  return {{ready, flags_cause_}, passes > 1 ? ready - flag_latency_ + 1 : 0};
+  if (passes > 1) thread.hold = ready - flag_latency_ + 1;
+  return {ready, flags_cause_};
 }
 
 }  // namespace hdcsim

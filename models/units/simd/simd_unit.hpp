@@ -37,21 +37,16 @@ class SimdUnit final : public Unit, public SimdInterface {
   [[nodiscard]] bool uses_crossbar(SimdPipe pipe) const {
     return pipe == SimdPipe::permute && crossbar_passes_ > 0;
   }
-  template <auto Member>
-  Route route(SimdPipe pipe);
-  template <SimdPipe Kind>
-  Completion lanes(const Record& record, Cycle start);
-  Completion floats(const Record& record, Cycle start);
-  Completion network(const Record& record, Cycle start);
-  Completion flags(const Record& record, Cycle start);
+  Route::Execute after_switch(const Route::Execute& execute, SimdPipe pipe,
+                              const std::uint64_t& changes);
+  Wait write_flags(const Record& record, Cycle start, ThreadState& thread);
 
   Link<SharedInterface> crossbar_{"crossbar"};
   std::list<PipeGroup> pipes_;
   std::vector<SimdStage> stages_;  ///< by SimdPipe
   std::uint64_t crossbar_passes_;
   Cycle switch_cycles_;
-  const std::uint64_t* core_thread_changes_ = nullptr;
-  std::uint64_t thread_changes_ = 0;  ///< those at this unit's last instruction
+  std::uint64_t thread_changes_ = 0;  ///< the core's, at this unit's last instruction
   Divisor flag_bits_;
   Cycle flag_latency_;
   std::uint32_t flags_in_use_ = 0;

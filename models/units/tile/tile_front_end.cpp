@@ -17,7 +17,7 @@ Route data_route(const Wait& gate, Ready ready) {
               [ready](const Record& record, Cycle start, ThreadState& thread) {
                 const Wait done = ready(record, start, thread);
                 TileHazards(thread).write(*record.instruction, done);
-                return Completion{done};
+                return done;
               }};
 }
 
@@ -52,7 +52,7 @@ void TileFrontEnd::add_routes(Routes& routes) {
                   [this](const Record&, Cycle start, ThreadState& thread) {
                     const Wait enabled{start + enable_latency_, result_cause_};
                     TileHazards(thread).write_all_accumulators(enabled);
-                    return Completion{enabled};
+                    return enabled;
                   }});
   routes.add({"tile_clear"}, data_route(kAlwaysOpen, [this](const Record&, Cycle start, auto&) {
                return Wait{start + 1, result_cause_};
@@ -92,7 +92,7 @@ Route TileFrontEnd::multiply_route() {
           .execute = std::bind_front(&TileFrontEnd::multiply, this)};
 }
 
-Completion TileFrontEnd::multiply(const Record& record, Cycle issue, ThreadState& thread) {
+Wait TileFrontEnd::multiply(const Record& record, Cycle issue, ThreadState& thread) {
   const std::uint64_t macs = std::uint64_t{record.tile.m} * record.tile.n * record.tile.k;
   macs_ += macs;
   *macs_by_type_[static_cast<std::size_t>(record.tile_type)] += macs;
@@ -104,7 +104,7 @@ Completion TileFrontEnd::multiply(const Record& record, Cycle issue, ThreadState
   const bool starved = operands.until > issue + (times.result - times.start);
   const Cause cause = starved ? operands.cause : result_cause_;
   hazards.multiplied(*record.instruction, times, cause, busy_cause_);
-  return {{times.result, cause}};
+  return {times.result, cause};
 }
 
 MultiplyTimes TileFrontEnd::multiply_on_array(const Record& record, Cycle issue,

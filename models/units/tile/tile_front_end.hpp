@@ -17,7 +17,7 @@ class TileFrontEnd : public Unit {
 
  private:
   Route multiply_route();
-  Completion multiply(const Record& record, Cycle issue, ThreadState& thread);
+  Wait multiply(const Record& record, Cycle issue, ThreadState& thread);
   MultiplyTimes multiply_on_array(const Record& record, Cycle issue, const Wait& operands);
   MultiplyTimes multiply_on_simd(const Record& record, Cycle start);
   Wait move(const Record& record, Cycle start);
