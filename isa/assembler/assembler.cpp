@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "base/fuzzing.hpp"
 #include "base/source_text.hpp"
+#include "isa/assembler/budget.hpp"
 #include "isa/assembler/expression.hpp"
 #include "isa/assembler/macro.hpp"
 #include "isa/assembler/program_builder.hpp"
@@ -18,10 +18,6 @@ namespace hdcsim {
 namespace {
 
 constexpr int kMaxNesting = 100;
-constexpr std::int64_t kMaxSteps = kFuzzing ? 10'000 : 2'000'000;
-constexpr std::size_t kMaxExpandedBytes = (kFuzzing ? 1 : 256) << 20;
-
-using Lines = std::span<const Statement>;
 
 bool opens_block(const Token& word) {
   return word.is(".if") || word.is(".rept") || word.is(".macro") || word.is(".kernel") ||
@@ -40,28 +36,20 @@ std::size_t end_of_block(Lines lines) {
   reject(lines[0].front(), fmt::format("this '{}' has no '.end'", lines[0].front().text));
 }
 
-std::size_t text_bytes(Lines lines) {
-  std::size_t bytes = 0;
-  for (const Statement& statement : lines) {
-    for (const Token& token : statement) bytes += token.text.size() + 1;
-  }
-  return bytes;
-}
-
 class Assembler {
  public:
   explicit Assembler(const AssemblyOptions& options)
       : options_(options), files_(options.include_folders, registers_) {
     Scope& given = scopes_.emplace_back(scope_with(options.constants));
-    for (std::size_t i = 0; i < options.buffers.size(); ++i) {
-      given.define(options.buffers[i],
-                   static_cast<std::int64_t>(segment_address(kFirstBufferSegment + i)));
-    }
+    for (std::size_t i = 0; i < options.buffers.size(); ++i)
+      given.define(options.buffers[i], buffer_address(i));
     builder_.program().buffers = options.buffers;
   }
 
   Assembly run(const std::string& text, const std::string& shown, const std::string& name) {
-    assemble(files_.add(text, shown, name), scopes_.front());
+    const std::vector<Statement> lines = files_.add(text, shown, name);
+    if (options_.is_listing) budget_.allow(lines);
+    assemble(lines, scopes_.front());
     if (builder_.in_kernel()) builder_.end_kernel(origin_of(files_.last_line()));
     if (builder_.program().kernels.empty())
       throw InputError({shown}, "the program has no instructions");
@@ -72,15 +60,15 @@ class Assembler {
   void assemble(Lines lines, Scope& scope) {
     while (!lines.empty()) {
       const Token& first = lines[0].front();
-      count_step(first);
-      count_text(first, text_bytes(lines.first(1)));
+      budget_.spend(first, 1, ExpansionBudget::bytes_in(lines.first(1)));
       if (++nesting_ > kMaxNesting) {
         reject(first, fmt::format("macros, includes and blocks nest too deeply: the limit is {}",
                                   kMaxNesting));
       }
       if (opens_block(first)) {
         const std::size_t length = block(lines, scope);
-        count_text(first, length);  // even lines that are left out take time to pass
+        // Even lines that are left out take time to pass.
+        budget_.spend(first, 0, static_cast<std::int64_t>(length));
         lines = lines.subspan(length);
       } else {
         statement(lines[0], scope);
@@ -88,17 +76,6 @@ class Assembler {
       }
       --nesting_;
     }
-  }
-
-  void count_step(const Token& at) {
-    if (++steps_ > kMaxSteps)
-      reject(at, fmt::format("the text expands to more than {} lines", kMaxSteps));
-  }
-
-  void count_text(const Token& at, std::size_t bytes) {
-    expanded_bytes_ += bytes;
-    if (expanded_bytes_ > kMaxExpandedBytes)
-      reject(at, fmt::format("the text expands to more than {} MiB", kMaxExpandedBytes >> 20));
   }
 
   /// Assembles `lines` in a scope of their own, whose registers are free again afterwards.
@@ -123,11 +100,11 @@ class Assembler {
     if (word.is(".macro")) {
       define_macro(cursor, body, scope);
     } else if (word.is(".rept")) {
-      const std::int64_t count = parse_integer(cursor, scope, 0, kMaxSteps);
+      const std::int64_t count = parse_integer(cursor, scope, 0, ExpansionBudget::kMaxLines);
       const Token* counter = cursor.accept(",") ? &name(cursor) : nullptr;
       cursor.expect_end();
       for (std::int64_t i = 0; i < count; ++i) {
-        count_step(word);
+        budget_.spend(word, 1, 0);
         nested(body, scope, counter, i);
       }
     } else {
@@ -203,7 +180,7 @@ class Assembler {
 
   void use_macro(const Macro& macro, const Token& use, Lines expansion, std::uint32_t origin) {
     constexpr int kShownUses = 6;
-    count_text(use, text_bytes(expansion));
+    budget_.spend(use, 0, ExpansionBudget::bytes_in(expansion));
     const std::optional<std::uint32_t> outer = std::exchange(caller_, origin);
     const int depth = nesting_;
     try {
@@ -288,8 +265,7 @@ class Assembler {
       if (std::ranges::find(options_.buffers, buffer.text) != options_.buffers.end()) return;
       if (std::ranges::count(program.buffers, buffer.text) > 0)
         reject(buffer, fmt::format("buffer '{}' is already defined", buffer.text));
-      scope.define(buffer, static_cast<std::int64_t>(
-                               segment_address(kFirstBufferSegment + program.buffers.size())));
+      scope.define(buffer, buffer_address(program.buffers.size()));
       program.buffers.push_back(buffer.text);
     } else if (word.is(".at")) {
       fixed_origin_ = known_origin();
@@ -320,7 +296,7 @@ class Assembler {
   const AssemblyOptions& options_;
   RegisterPool registers_;
   SourceFiles files_;
-  ProgramBuilder builder_;
+  ProgramBuilder builder_{options_.is_listing};
   std::deque<Scope> scopes_;      ///< all kept, as a branch may name a label that comes later
   std::vector<Scope*> labelled_;  ///< those with a label of this kernel
   std::map<std::string, Macro, std::less<>> macros_;
@@ -331,8 +307,7 @@ class Assembler {
   std::optional<std::uint32_t> caller_;
   std::optional<std::uint32_t> fixed_origin_;
   int nesting_ = 0;
-  std::int64_t steps_ = 0;
-  std::size_t expanded_bytes_ = 0;
+  ExpansionBudget budget_;
 };
 
 }  // namespace

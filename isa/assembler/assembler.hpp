@@ -18,6 +18,8 @@ struct AssemblyOptions {
   std::vector<std::string> buffers;  ///< each name stands for the buffer's address
   std::vector<std::filesystem::path> include_folders;  ///< searched after the including file's
   bool may_include = true;  ///< false for text that must read no file, such as a trace's program
+  /// A listing is longer than its source, so only what it adds by expanding counts as expansion.
+  bool is_listing = false;
 };
 
 struct Assembly {

@@ -28,7 +28,9 @@ void ProgramBuilder::require_kernel(const Token& at) {
 
 void ProgramBuilder::add(const ParsedInstruction& parsed, std::uint32_t origin) {
   require_kernel(parsed.mnemonic);
-  if (program_.code.size() >= kMaxInstructions) {
+  // A listing spells out the halts that end_kernel() added, which were not counted then.
+  const bool counts = !is_listing_ || parsed.instruction.control != Control::halt;
+  if (counts && program_.code.size() >= kMaxInstructions) {
     reject(parsed.mnemonic, fmt::format("a program has at most {} instructions", kMaxInstructions));
   }
   const auto index = static_cast<std::uint32_t>(program_.code.size());

@@ -14,6 +14,8 @@ class ProgramBuilder {
  public:
   static constexpr std::size_t kMaxInstructions = 1 << 20;
 
+  explicit ProgramBuilder(bool is_listing) : is_listing_(is_listing) {}
+
   void begin_kernel(const Token& name);
   /// Adds a `halt` with that origin, if execution could run off the end.
   void end_kernel(std::uint32_t origin);
@@ -39,6 +41,7 @@ class ProgramBuilder {
   void mark_endless_loops(const Kernel& kernel);
   void count_registers(Kernel& kernel) const;
 
+  bool is_listing_;
   Program program_;
   bool in_kernel_ = false;
   std::uint64_t common_shared_bytes_ = 0;

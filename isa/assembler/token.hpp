@@ -1,8 +1,8 @@
 // Source text as lines of tokens, and a cursor whose errors point at the token.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <deque>
 #include <span>
 #include <string>
 #include <string_view>

@@ -30,16 +30,16 @@ Program program_of(const std::string& text) {
       .program;
 }
 
-/// The listing must assemble, unless it is past a limit that the shorter text was within.
 void require_round_trip(const Program& program) {
   const std::string listing = disassemble(program, Listing::flat);
   try {
-    require(disassemble(assemble_text(listing, "listing.s", {.may_include = false}).program,
-                        Listing::flat) == listing,
-            "a listing assembles to the same program");
+    require(
+        disassemble(
+            assemble_text(listing, "listing.s", {.may_include = false, .is_listing = true}).program,
+            Listing::flat) == listing,
+        "a listing assembles to the same program");
   } catch (const InputError& error) {
-    require(std::string_view(error.what()).find("expands to more") != std::string_view::npos,
-            error.what());
+    require(false, error.what());
   }
 }
 

@@ -88,8 +88,9 @@ TraceHeader TraceHeader::decode(ByteReader bytes) {
     const std::string name = bytes.text();
     header.hashes[name] = bytes.text();
   }
-  header.program =
-      assemble_text(bytes.text(), "the program in the trace", {.may_include = false}).program;
+  header.program = assemble_text(bytes.text(), "the program in the trace",
+                                 {.may_include = false, .is_listing = true})
+                       .program;
   for (std::uint64_t left = bytes.number(); left > 0; --left)
     header.launches.push_back(decode_launch(bytes));
   return header;

@@ -70,6 +70,34 @@ TEST_CASE("threads spread over many blocks are read back in another order", "[tr
   CHECK(replay(path, edge).total == run(job, edge).total);
 }
 
+TEST_CASE("a trace holds the largest sizes that instructions take", "[traces]") {
+  const auto [program, shown] = GENERATE(Catch::Generators::table<std::string, std::string>({
+      {fmt::format("tshape {}, 1, 1", kMaxTileRows), "m 4096, n 1, k 1"},
+      {fmt::format("tshape 1, {}, 1", kMaxTileColumns), "m 1, n 256, k 1"},
+      {fmt::format("tshape 1, 1, {}", kMaxTileDepth), "m 1, n 1, k 65536"},
+      {fmt::format("dma.copy [data], [data + 1], 1, {}", kMaxRows), "16777216 rows"},
+      {fmt::format("vlen {}\nvgather.u8 v1, [data], v0", kMaxVectorLength), "256 x 8 bits"},
+      {fmt::format("hdim {}\nhcount r1, h0", kMaxDimension), "1048576 x 1 bits"},
+  }));
+  const TempDir folder;
+  const std::string trace = (folder.path() / "t.trace").string();
+  const std::string multiply =
+      "\ntenable\ntload.i8 x0, [data]\ntload.i8 y0, [data]\ntmma.i32 z0, x0, y0";
+  json_of({"run", write_workload(folder, program + multiply, 1, 1), "--mode", "functional",
+           "--trace", trace});
+  const Reply read = command({"trace", trace, "--thread", "0"});
+  CHECK(read.err.empty());
+  CHECK_THAT(read.out, ContainsSubstring(shown));
+}
+
+TEST_CASE("a trace holds the longest program", "[.full][traces]") {
+  const TempDir folder;
+  const std::string trace = (folder.path() / "t.trace").string();
+  const std::string program = ".rept 1 << 18\nnop\nnop\nnop\nnop\n.end";
+  json_of({"run", write_workload(folder, program, 1, 1), "--mode", "functional", "--trace", trace});
+  CHECK(json_of({"replay", trace}).json("/instructions") == "1048577");
+}
+
 TEST_CASE("a GEMM trace takes under 0.1 byte an instruction", "[traces]") {
   const TempDir folder;
   const std::filesystem::path trace = folder.path() / "t.trace";
