@@ -21,6 +21,9 @@ struct Origin {
 
   /// Without its folders, so that how its path was spelt changes no report.
   [[nodiscard]] std::string file_name() const { return file.substr(file.rfind('/') + 1); }
+  [[nodiscard]] std::string cited() const {
+    return file_name() + ':' + std::to_string(line) + ": " + text;
+  }
 };
 
 /// An entry point, and the instructions [first, end) that it can reach.

@@ -6,6 +6,7 @@
 
 #include "isa/instructions/table.hpp"
 #include "isa/operand_syntax.hpp"
+#include "traces/played_launch.hpp"
 
 namespace hdcsim {
 namespace {
@@ -80,24 +81,6 @@ class AccessTrace::Player : public ThreadSource {
   Record record_;
 };
 
-class AccessTrace::Source : public LaunchSource {
- public:
-  explicit Source(const AccessTrace& trace)
-      : LaunchSource(trace.program_, {"accesses", "accesses", 1, 1,
-                                      static_cast<std::uint32_t>(trace.threads_.size())}),
-        trace_(trace) {}
-
-  std::unique_ptr<GroupSource> open(std::uint64_t /*group*/) override {
-    auto group = std::make_unique<GroupOf<Player>>();
-    for (const std::vector<Step>& steps : trace_.threads_)
-      group->threads.emplace_back(trace_, steps);
-    return group;
-  }
-
- private:
-  const AccessTrace& trace_;
-};
-
 AccessTrace::AccessTrace(std::string_view text, std::string file) : file_(std::move(file)) {
   program_.kernels.push_back({.name = "accesses"});
   TextLines lines(text, file_);
@@ -111,7 +94,10 @@ AccessTrace::AccessTrace(std::string_view text, std::string file) : file_(std::m
 }
 
 std::unique_ptr<LaunchSource> AccessTrace::source() const {
-  return std::make_unique<Source>(*this);
+  const Launch launch{"accesses", "accesses", 1, 1, static_cast<std::uint32_t>(threads_.size())};
+  return std::make_unique<PlayedLaunch<Player>>(program_, launch, [this](auto& players, auto&&...) {
+    for (const std::vector<Step>& steps : threads_) players.emplace_back(*this, steps);
+  });
 }
 
 std::uint32_t AccessTrace::variants_of(std::string_view operation, const Location& where) {

@@ -21,7 +21,6 @@ class AccessTrace {
   [[nodiscard]] std::unique_ptr<LaunchSource> source() const;
 
  private:
-  class Source;
   class Player;
 
   struct Step {

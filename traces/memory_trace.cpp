@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "isa/assembler/assembler.hpp"
+#include "traces/played_launch.hpp"
 #include "traces/text_lines.hpp"
 
 namespace hdcsim {
@@ -93,14 +94,12 @@ MemoryRequest read_request(TextLines& line, Dialect dialect) {
 constexpr std::string_view kProgram = "load.u64 _, [r0]\nstore.u64 [r0], 0\nnop\nhalt\n";
 enum class Step : std::uint8_t { load, store, idle, halt };
 
-class Player : public ThreadSource, public GroupSource {
+class Player : public ThreadSource {
  public:
   Player(const Program& program, std::span<const MemoryRequest> requests, double cycles_a_clock)
       : program_(program), left_(requests), cycles_a_clock_(cycles_a_clock) {
     fetch(0);
   }
-
-  ThreadSource& thread(std::uint32_t /*index*/) override { return *this; }
 
   const Record& commit(Cycle now) override {
     record_ = {.instruction = next_};
@@ -131,22 +130,6 @@ class Player : public ThreadSource, public GroupSource {
   Record record_;
 };
 
-class Source : public LaunchSource {
- public:
-  Source(const Program& steps, std::span<const MemoryRequest> requests, double cycles_a_clock)
-      : LaunchSource(steps, {"requests", "main"}),
-        requests_(requests),
-        cycles_a_clock_(cycles_a_clock) {}
-
-  std::unique_ptr<GroupSource> open(std::uint64_t /*group*/) override {
-    return std::make_unique<Player>(program, requests_, cycles_a_clock_);
-  }
-
- private:
-  std::span<const MemoryRequest> requests_;
-  double cycles_a_clock_;
-};
-
 }  // namespace
 
 std::string request_line(const MemoryRequest& request, Dialect dialect) {
@@ -167,7 +150,10 @@ MemoryTrace::MemoryTrace(std::string_view text, const std::string& file)
 }
 
 std::unique_ptr<LaunchSource> MemoryTrace::source(double cycles_a_clock) const {
-  return std::make_unique<Source>(program_, requests_, cycles_a_clock);
+  const auto fill = [=, this](auto& players, auto&&...) {
+    players.emplace_back(program_, requests_, cycles_a_clock);
+  };
+  return std::make_unique<PlayedLaunch<Player>>(program_, Launch{"requests", "main"}, fill);
 }
 
 }  // namespace hdcsim

@@ -28,8 +28,7 @@ void RaceChecker::executed(const Thread& thread) {
   const Control control = thread.record.instruction->control;
   if (use == MemoryUse::load || use == MemoryUse::store) {
     const Actor actor = actor_of(thread);
-    touch(actor, thread.record.access, use == MemoryUse::load ? Use::read : Use::write,
-          stamp(actor));
+    touch(actor, thread.record.access, use, stamp(actor));
   }
   if (use == MemoryUse::atomic) atomic(actor_of(thread));
   if (use == MemoryUse::transfer) start_transfer(actor_of(thread));
@@ -92,7 +91,8 @@ void RaceChecker::arrive_at_barrier(const Actor& actor) {
 void RaceChecker::atomic(const Actor& actor) {
   const Access& access = actor.thread.record.access;
   const Instruction& instruction = *actor.thread.record.instruction;
-  if (!instruction.operation->traits.orders) return touch(actor, access, Use::atomic, stamp(actor));
+  if (!instruction.operation->traits.orders)
+    return touch(actor, access, MemoryUse::atomic, stamp(actor));
 
   auto& released = memory_of(actor, access.space).released;
   // A thread that drops the old value cannot have waited for it.
@@ -100,7 +100,7 @@ void RaceChecker::atomic(const Actor& actor) {
     for (std::uint64_t i = 0; i < access.pieces(); ++i)
       actor.state.acquired.join(released[access.piece(i)]);
   }
-  touch(actor, access, Use::atomic, stamp(actor));
+  touch(actor, access, MemoryUse::atomic, stamp(actor));
   ++actor.state.releases;
   for (std::uint64_t i = 0; i < access.pieces(); ++i) {
     VectorClock& clock = released[access.piece(i)];
@@ -113,8 +113,8 @@ void RaceChecker::atomic(const Actor& actor) {
 
 void RaceChecker::start_transfer(const Actor& actor) {
   const std::uint32_t transfer = actor.state.transfers.emplace_back(new_stamp(actor, true));
-  touch(actor, actor.thread.record.access, Use::read, transfer);
-  touch(actor, actor.thread.record.destination, Use::write, transfer);
+  touch(actor, actor.thread.record.access, MemoryUse::load, transfer);
+  touch(actor, actor.thread.record.destination, MemoryUse::store, transfer);
 }
 
 void RaceChecker::wait_for_transfers(const Actor& actor) {
@@ -127,7 +127,8 @@ void RaceChecker::wait_for_transfers(const Actor& actor) {
   }
 }
 
-void RaceChecker::touch(const Actor& actor, const Access& access, Use use, std::uint32_t stamp) {
+void RaceChecker::touch(const Actor& actor, const Access& access, MemoryUse use,
+                        std::uint32_t stamp) {
   ShadowMemory& shadow = memory_of(actor, access.space).shadow;
   // Neighbours nearly always have the same history, and then the same verdict.
   std::optional<History> before;
@@ -135,13 +136,13 @@ void RaceChecker::touch(const Actor& actor, const Access& access, Use use, std::
   const auto visit = [&](History& history, std::uint64_t address) {
     if (history != before) {
       // The rows of one transfer may overlap.
-      if (history.write != stamp || use != Use::write)
+      if (history.write != stamp || use != MemoryUse::store)
         check(actor, history, use, access.space, address);
       before = after = history;
-      if (use == Use::write) {
+      if (use == MemoryUse::store) {
         after = {stamp};
       } else {
-        remember(actor, use == Use::read ? after.reads : after.atomics, stamp);
+        remember(actor, use == MemoryUse::load ? after.reads : after.atomics, stamp);
       }
     }
     history = after;
@@ -150,15 +151,15 @@ void RaceChecker::touch(const Actor& actor, const Access& access, Use use, std::
     shadow.for_each(access.piece(i), access.bytes, visit);
 }
 
-void RaceChecker::check(const Actor& actor, const History& history, Use use, Space space,
+void RaceChecker::check(const Actor& actor, const History& history, MemoryUse use, Space space,
                         std::uint64_t address) const {
   const Thread& thread = actor.thread;
   const Stamp now{thread.record.instruction, thread.group, thread.index};
-  if (space == Space::shared && use != Use::write && history.write == 0) {
+  if (space == Space::shared && use != MemoryUse::store && history.write == 0) {
     throw ProgramFault(fmt::format("read of unwritten memory at {}\n  {}",
                                    describe(thread, space, address), describe(now, use)));
   }
-  const auto require_order = [&](std::uint32_t earlier, Use earlier_use) {
+  const auto require_order = [&](std::uint32_t earlier, MemoryUse earlier_use) {
     if (happened_before(earlier, actor)) return;
     throw ProgramFault(
         fmt::format("data race at {}: {}\n  {}\n  {}", describe(thread, space, address),
@@ -166,10 +167,10 @@ void RaceChecker::check(const Actor& actor, const History& history, Use use, Spa
                                                : "no barrier or atomic orders these",
                     describe(stamps_[earlier], earlier_use), describe(now, use)));
   };
-  require_order(history.write, Use::write);
+  require_order(history.write, MemoryUse::store);
   for (std::size_t i = 0; i < history.reads.size(); ++i) {
-    if (use != Use::read) require_order(history.reads[i], Use::read);
-    if (use != Use::atomic) require_order(history.atomics[i], Use::atomic);
+    if (use != MemoryUse::load) require_order(history.reads[i], MemoryUse::load);
+    if (use != MemoryUse::atomic) require_order(history.atomics[i], MemoryUse::atomic);
   }
 }
 
@@ -193,10 +194,10 @@ void RaceChecker::remember(const Actor& actor, std::array<std::uint32_t, 2>& kep
   kept[1] = stamp;
 }
 
-std::string RaceChecker::describe(const Stamp& stamp, Use use) const {
-  constexpr std::array<std::string_view, 3> kVerbs{"reads", "writes", "updates"};
+std::string RaceChecker::describe(const Stamp& stamp, MemoryUse use) const {
+  const std::string_view changes = use == MemoryUse::atomic ? "updates" : "writes";
   return fmt::format("{} {} it at {}", describe_thread(source_->launch, stamp.group, stamp.thread),
-                     kVerbs.at(static_cast<std::size_t>(use)),
+                     use == MemoryUse::load ? "reads" : changes,
                      source_->program.source_of(*stamp.instruction));
 }
 

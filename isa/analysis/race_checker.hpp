@@ -19,8 +19,6 @@ class RaceChecker : public ExecutionObserver {
   void executed(const Thread& thread) override;
 
  private:
-  enum class Use : std::uint8_t { read, write, atomic };
-
   /// Who made an access, and when. A DMA transfer counts as made at the wait that covers it.
   struct Stamp {
     const Instruction* instruction = nullptr;
@@ -70,11 +68,11 @@ class RaceChecker : public ExecutionObserver {
   void start_transfer(const Actor& actor);
   void wait_for_transfers(const Actor& actor);
 
-  void touch(const Actor& actor, const Access& access, Use use, std::uint32_t stamp);
-  void check(const Actor& actor, const History& history, Use use, Space space,
+  void touch(const Actor& actor, const Access& access, MemoryUse use, std::uint32_t stamp);
+  void check(const Actor& actor, const History& history, MemoryUse use, Space space,
              std::uint64_t address) const;
   void remember(const Actor& actor, std::array<std::uint32_t, 2>& kept, std::uint32_t stamp) const;
-  [[nodiscard]] std::string describe(const Stamp& stamp, Use use) const;
+  [[nodiscard]] std::string describe(const Stamp& stamp, MemoryUse use) const;
   [[nodiscard]] std::string describe(const Thread& thread, Space space,
                                      std::uint64_t address) const;
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 namespace hdcsim {
 namespace {
 
@@ -115,8 +113,7 @@ void TimingDependence::note_poll(const Record& record, const Phase& phase, bool 
 }
 
 void TimingDependence::stop_at(const Instruction& instruction) {
-  const Origin& origin = program_->origins[instruction.origin];
-  found_ = fmt::format("{}:{}: {}", origin.file_name(), origin.line, origin.text);
+  found_ = program_->origins[instruction.origin].cited();
   watching_ = false;
 }
 

@@ -98,8 +98,6 @@ void CounterRegister::load(std::uint32_t dimension, Type type, const std::byte* 
 }
 
 std::uint64_t CounterRegister::add(BitView ones, std::int64_t weight) {
-  // Any weight beyond this saturates every counter all the same.
-  weight = std::clamp(weight, -(std::int64_t{1} << 33), std::int64_t{1} << 33);
   if (bound_ + std::abs(weight) > largest()) {
     return update([=](std::size_t i, std::int64_t value) {
       return bit_at(ones, i) ? value + weight : value - weight;

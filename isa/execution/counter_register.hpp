@@ -20,7 +20,8 @@ class CounterRegister {
   void load(std::uint32_t dimension, Type type, const std::byte* from);
   [[nodiscard]] std::uint32_t bits() const { return bits_; }
 
-  /// Adds `weight` where `ones` has a 1 and subtracts it elsewhere. Returns how many saturated.
+  /// Adds `weight`, whose magnitude is below 2^32, where `ones` has a 1 and subtracts it elsewhere.
+  /// Returns how many saturated.
   std::uint64_t add(BitView ones, std::int64_t weight);
 
   /// Sets counter i to next(i, its value), saturating. Returns how many saturated.

@@ -70,7 +70,6 @@ void count(Thread& t, const Instruction& i) {
   });
 }
 
-constexpr TypeSet kWhole{Type::i32, Type::u32, Type::i64, Type::u64};
 constexpr TypeSet kSummable = kWhole | TypeSet{Type::f32, Type::f64};
 constexpr TypeSet kUnsigned{Type::u32, Type::u64};
 

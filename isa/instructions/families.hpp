@@ -76,5 +76,6 @@ inline constexpr Traits kLoad{.timing = "load", .memory = MemoryUse::load};
 inline constexpr Traits kStore{.timing = "store", .memory = MemoryUse::store};
 
 inline constexpr TypeSet kWords{Type::i32, Type::u32, Type::f32};
+inline constexpr TypeSet kWhole{Type::i32, Type::u32, Type::i64, Type::u64};
 
 }  // namespace hdcsim

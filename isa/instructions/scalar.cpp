@@ -20,7 +20,6 @@ struct Scalar {
   }
 };
 
-constexpr TypeSet kWhole{Type::i32, Type::u32, Type::i64, Type::u64};
 constexpr TypeSet kReal{Type::f32, Type::f64};
 
 template <auto Function, TypeSet Types = kWhole | kReal>

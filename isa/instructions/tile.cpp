@@ -197,26 +197,17 @@ void multiply_masked(Thread& t, const Instruction& i) {
   }
 }
 
-void store_whole(Thread& t, const Instruction& i) {
-  const Tile& z = accumulator(t, i, i.operands[1]);
+template <bool Store>
+void transfer_whole(Thread& t, const Instruction& i) {
+  if (!Store) zero(t, i);
+  Tile& z = accumulator(t, i, i.operands[Store ? 1 : 0]);
+  const std::size_t bytes = bytes_of(i.type);
   const std::int64_t stride = t.integer(i.operands[2]);
-  std::byte* to =
-      t.memory.locate_rows(t.address(i.operands[0]), std::size_t{z.columns} * bytes_of(i.type),
-                           z.rows, stride, t.record.access);
-  for (std::int64_t row = 0; row < z.rows && !i.skipped; ++row)
-    z.get(row * z.columns, z.columns, to + row * stride);
-  t.works_on(z.rows * z.columns, bits_of(i.type));
-}
-
-void load_whole(Thread& t, const Instruction& i) {
-  zero(t, i);
-  Tile& z = accumulator(t, i, i.operands[0]);
-  const std::int64_t stride = t.integer(i.operands[2]);
-  const std::byte* from =
-      t.memory.locate_rows(t.address(i.operands[1]), std::size_t{z.columns} * bytes_of(i.type),
-                           z.rows, stride, t.record.access);
+  std::byte* memory = t.memory.locate_rows(t.address(i.operands[Store ? 0 : 1]), z.columns * bytes,
+                                           z.rows, stride, t.record.access);
   for (std::int64_t row = 0; row < z.rows && !i.skipped; ++row) {
-    z.set(row * z.columns, 1, z.columns, from + row * stride, bytes_of(i.type));
+    Store ? z.get(row * z.columns, z.columns, memory + row * stride)
+          : z.set(row * z.columns, 1, z.columns, memory + row * stride, bytes);
   }
   t.works_on(z.rows * z.columns, bits_of(i.type));
 }
@@ -273,9 +264,9 @@ Family tile_family() {
     {"tscale", "tm, [address], stride=0", kTileLoad, plain<scale_operand>(), "Multiply each 32 elements along k by an E8M0 scale, in f32. Memory has a row of scales for each row of X or column of Y. An i8 operand is read as MXINT8, in 64ths."},
     {"tmma", "zm, xa, ya", kMultiply, plain<multiply>(kSums), "z += x y, one fused step for each k in ascending order. An f16 accumulator sums in f32 and rounds once an instruction. With b1, add the number of equal bits."},
     {"tmma.masked", "zm, xa, ya, fa, fb", kMultiply, plain<multiply_masked>(kSums), "The same, in the rows of a and the columns of b only."},
-    {"tstore", "[address], za, stride=0", kTileStore, plain<store_whole>(kSums), "Store every row of an accumulator."},
+    {"tstore", "[address], za, stride=0", kTileStore, plain<transfer_whole<true>>(kSums), "Store every row of an accumulator."},
     {"tstore.row", "[address], za, row if fa", kTileStore, plain<transfer_row<true>>(kSums), "Store one row."},
-    {"tload.sums", "zd, [address], stride=0", kTileLoad, plain<load_whole>(kSums), "Load every row of an accumulator."},
+    {"tload.sums", "zd, [address], stride=0", kTileLoad, plain<transfer_whole<false>>(kSums), "Load every row of an accumulator."},
     {"tload.row", "zm, [address], row if fa", kTileLoad, plain<transfer_row<false>>(kSums), "Load one row."},
     {"tget", "vd, za, #first=0", {"tile_move"}, plain<transfer_lanes<true>>(kSums), "Copy elements of an accumulator, row-major from first, into the lanes."},
     {"tset", "zm, vs, #first=0", {"tile_move"}, plain<transfer_lanes<false>>(kSums), "Copy the lanes into an accumulator."},

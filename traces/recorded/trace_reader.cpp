@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "traces/played_launch.hpp"
 #include "traces/recorded/record_coding.hpp"
 
 namespace hdcsim {
@@ -77,25 +78,6 @@ class TraceReader::Player : public ThreadSource {
   RecordDecoder decoder_;
 };
 
-class TraceReader::Source : public LaunchSource {
- public:
-  Source(TraceReader& trace, std::size_t number)
-      : LaunchSource(trace.header_.program, trace.header_.launches.at(number)),
-        trace_(trace),
-        number_(number) {}
-
-  std::unique_ptr<GroupSource> open(std::uint64_t group) override {
-    auto opened = std::make_unique<GroupOf<Player>>();
-    for (std::uint64_t thread = 0; thread < launch.threads; ++thread)
-      opened->threads.emplace_back(trace_, *this, ThreadKey{number_, group, thread});
-    return opened;
-  }
-
- private:
-  TraceReader& trace_;
-  std::size_t number_;
-};
-
 TraceReader::TraceReader(const std::filesystem::path& path) : file_(path) {
   const std::string& name = file_.name();
   std::vector<Section> others;
@@ -117,7 +99,11 @@ TraceReader::TraceReader(const std::filesystem::path& path) : file_(path) {
 }
 
 std::unique_ptr<LaunchSource> TraceReader::source(std::size_t launch) {
-  return std::make_unique<Source>(*this, launch);
+  const auto fill = [=, this](auto& players, const LaunchSource& played, std::uint64_t group) {
+    for (std::uint64_t thread = 0; thread < played.launch.threads; ++thread)
+      players.emplace_back(*this, played, ThreadKey{launch, group, thread});
+  };
+  return std::make_unique<PlayedLaunch<Player>>(header_.program, header_.launches.at(launch), fill);
 }
 
 const Block& TraceReader::block(std::size_t number) {

@@ -28,7 +28,6 @@ class TraceReader {
  private:
   class ThreadBytes;
   class Player;
-  class Source;
 
   struct IndexEntry {
     Section section;

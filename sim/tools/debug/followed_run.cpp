@@ -1,7 +1,6 @@
 #include "sim/tools/debug/followed_run.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <utility>
 
 namespace hdcsim::debug {
@@ -31,25 +30,23 @@ class FollowedRun::InterposedThread : public ThreadSource {
   ThreadSource& real_;
 };
 
-class FollowedRun::InterposedGroup : public GroupSource {
+class FollowedRun::InterposedGroup : public GroupOf<InterposedThread> {
  public:
   InterposedGroup(FollowedRun& run, LaunchSource& real, std::uint64_t group)
       : run_(run), group_(group), real_(real.open(group)) {
     for (std::uint32_t i = 0; i < real.launch.threads; ++i)
-      threads_.emplace_back(run, ThreadId{group, i}, real_->thread(i));
+      threads.emplace_back(run, ThreadId{group, i}, real_->thread(i));
   }
   ~InterposedGroup() override {
     auto& all = run_.threads_;
     all.erase(all.lower_bound({group_, 0}), all.lower_bound({group_ + 1, 0}));
     run_.listener_.group_ended(group_);
   }
-  ThreadSource& thread(std::uint32_t index) override { return threads_[index]; }
 
  private:
   FollowedRun& run_;
   std::uint64_t group_;
   std::unique_ptr<GroupSource> real_;
-  std::deque<InterposedThread> threads_;
 };
 
 class FollowedRun::InterposedLaunch : public LaunchSource {

@@ -23,8 +23,7 @@ class Selector {
       : from_(from), job_(from.run.job()), scope_(scope_with(job_.constants)) {
     scope_.define(std::string(kShared), static_cast<std::int64_t>(segment_address(kSharedSegment)));
     for (std::size_t i = 0; i < job_.buffers.size(); ++i)
-      scope_.define(job_.buffers[i].name,
-                    static_cast<std::int64_t>(segment_address(kFirstBufferSegment + i)));
+      scope_.define(job_.buffers[i].name, buffer_address(i));
     while (!cursor.done()) tokens_.push_back(cursor.take());
     take_format();
     is_expression_ = has_outer_operator();

@@ -1,7 +1,6 @@
 #include "sim/tools/debug/source_map.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include <fmt/core.h>
 
@@ -9,10 +8,6 @@
 
 namespace hdcsim::debug {
 namespace {
-
-std::string short_name(const std::string& file) {
-  return std::filesystem::path(file).filename().string();
-}
 
 bool within(const Program& program, const Instruction& instruction, Line line) {
   std::optional<Line> at = instruction.origin;
@@ -27,7 +22,7 @@ std::string find_file(const Program& program, const std::string& name) {
   for (const Origin& origin : program.origins) {
     if (origin.file == name) return name;
     if (origin.file.ends_with("/" + name)) found.insert(origin.file);
-    names.push_back(short_name(origin.file));
+    names.push_back(origin.file_name());
   }
   if (found.empty())
     throw InputError(
@@ -51,9 +46,7 @@ Place line_place(const Program& program, const std::string& file, const std::str
   const auto found = by_number.lower_bound(std::get<std::int64_t>(wanted.value));
   if (found == by_number.end())
     throw InputError(fmt::format("{} has no instruction at or after line {}", file, number));
-  return {fmt::format("{}:{}: {}", short_name(file), found->first,
-                      program.origins[*found->second.begin()].text),
-          found->second};
+  return {program.origins[*found->second.begin()].cited(), found->second};
 }
 
 Place label_place(const Program& program, const std::string& name) {
@@ -86,11 +79,8 @@ std::vector<Line> lines_of(const Program& program, const Instruction& instructio
 
 std::string line_text(const Program& program, Line line) {
   std::string text;
-  for (std::optional<Line> at = line; at; at = program.origins[*at].caller) {
-    const Origin& origin = program.origins[*at];
-    text += fmt::format("{}{}:{}: {}", text.empty() ? "" : "\n    from ", short_name(origin.file),
-                        origin.line, origin.text);
-  }
+  for (std::optional<Line> at = line; at; at = program.origins[*at].caller)
+    text += (text.empty() ? "" : "\n    from ") + program.origins[*at].cited();
   return text;
 }
 

@@ -46,8 +46,8 @@ TEST_CASE("timing mode gives a workload's timed figures, or refuses it", "[timin
 TEST_CASE("timing mode refuses control, sizes and addresses that need skipped values", "[timing]") {
   const std::string unknown = "hcount r1, h0\n";
   for (const std::string use :
-       {"beq r1, 0, end\nend:", "loop r1\nnop\nendloop", "vlen r1", "load.u8 r2, [data + r1]",
-        "vmov.i32 v0, r1\nvgather.u8 v1, [data], v0",
+       {"beq r1, 0, end\nend:", "loop r1\nnop\nendloop", "vlen r1", "vget.u8 r2, v0, r1",
+        "load.u8 r2, [data + r1]", "vmov.i32 v0, r1\nvgather.u8 v1, [data], v0",
         "flag.first f0, r1\nvstore.u8 [data], 0 if f0",
         "store.u8 [data], r1\nload.u8 r2, [data]\nvlen r2", "loop 2\nvlen r2\nmov r2, r1\nendloop",
         ".shared s, 8\nstore.u8 [data], r1\ndma.copy [s], [data], 8\nload.u8 r2, [s]\nvlen r2"}) {
@@ -56,6 +56,7 @@ TEST_CASE("timing mode refuses control, sizes and addresses that need skipped va
                       ContainsSubstring("test.s:") && ContainsSubstring("timing mode skips"));
   }
   CHECK_NOTHROW(plan_of(unknown + "store.u8 [data], r1\nmov r1, 4\nvlen r1"));
+  CHECK_NOTHROW(plan_of(unknown + "hrand h1, r1, r1\nvmov.i32 v1, r1\nvshuffle.u8 v2, v0, v1"));
   require_failure({"run", "gemm", "--mode", "timing", "--dump", "c=c.npy"}, 2, {"--dump"});
 }
 
