@@ -22,6 +22,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+pkg_check_modules(Icu REQUIRED IMPORTED_TARGET icu-uc)
+pkg_check_modules(LibEdit REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 find_package(Boost REQUIRED COMPONENTS program_options)
 find_package(fmt REQUIRED)

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <optional>
+
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+#include <unicode/utf8.h>
 
 #include "base/error.hpp"
 
@@ -14,79 +16,53 @@ using namespace std::string_view_literals;
 
 constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
-void append_utf8(std::string& text, std::uint32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const int tail = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  text += static_cast<char>(0xFF80U >> tail | code >> 6 * tail);
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
+/// Moves `at` past a character of UTF-8 and returns it, or a negative number if it is malformed.
+inline UChar32 next_character(std::string_view text, std::size_t& at) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  UChar32 code = 0;
+  U8_NEXT(bytes, at, text.size(), code);  // NOLINT(bugprone-inc-dec-in-conditions): inside ICU
+  return code;
 }
 
 bool is_utf8(std::string_view bytes) {
-  constexpr std::array<std::uint32_t, 5> kSmallest{0, 0, 0x80, 0x800, 0x10000};
-  for (std::size_t i = 0; i < bytes.size();) {
-    const auto lead = static_cast<std::uint8_t>(bytes[i++]);
-    if (lead < 0x80) continue;
-    const int length = std::countl_one(lead);
-    if (length < 2 || length > 4) return false;
-    std::uint32_t code = lead & 0x7FU >> length;
-    for (int k = 1; k < length; ++k, ++i) {
-      if (i == bytes.size() || (bytes[i] & 0xC0) != 0x80) return false;
-      code = code << 6 | (bytes[i] & 0x3F);
-    }
-    if (code < kSmallest[length] || code > 0x10FFFF || (code & ~0x7FFU) == 0xD800) return false;
+  for (std::size_t at = 0; at < bytes.size();) {
+    if (next_character(bytes, at) < 0) return false;
   }
   return true;
 }
 
-std::string from_windows_1252(std::string_view bytes) {
-  // Outside 0x80 to 0x9F a byte is its own code point.
-  constexpr std::u16string_view kHigh =
-      u"\u20AC\x81\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\x8D\u017D\x8F"
-      u"\x90\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\x9D\u017E"
-      u"\u0178";
+/// In pieces, because ICU's lengths have 32 bits.
+std::string to_utf8(std::string_view bytes, const char* charset, const std::string& file) {
+  constexpr std::size_t kPiece = 1 << 16;
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(charset, &status));
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                      &status);
   std::string text;
-  for (const char c : bytes) {
-    const auto byte = static_cast<std::uint8_t>(c);
-    append_utf8(text, byte >= 0x80 && byte < 0xA0 ? kHigh[byte - 0x80] : byte);
+  std::u16string units(kPiece, u'\0');
+  while (!bytes.empty()) {
+    const std::string_view piece = bytes.substr(0, kPiece);
+    bytes.remove_prefix(piece.size());
+    const char* from = piece.data();
+    char16_t* to = units.data();
+    ucnv_toUnicode(converter.getAlias(), &to, to + kPiece, &from, from + piece.size(), nullptr,
+                   static_cast<UBool>(bytes.empty()), &status);
+    if (U_FAILURE(status)) throw InputError({file}, "is not text, or is damaged UTF-16");
+    icu::UnicodeString(units.data(), static_cast<int>(to - units.data())).toUTF8String(text);
   }
   return text;
 }
 
 /// Without a mark, UTF-16 shows by its ASCII characters, whose zero bytes are all on one side.
-std::optional<std::endian> utf16_order(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return std::endian::little;
-  if (bytes.starts_with("\xFE\xFF")) return std::endian::big;
+const char* utf16_charset(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return "UTF-16LE";
+  if (bytes.starts_with("\xFE\xFF")) return "UTF-16BE";
   const std::size_t units = std::min<std::size_t>(bytes.size() / 2, 2048);
   std::array<std::size_t, 2> zeros{};
   for (std::size_t i = 0; i < 2 * units; ++i) zeros[i % 2] += bytes[i] == '\0' ? 1 : 0;
-  if (zeros[1] > units / 2 && zeros[0] <= units / 16) return std::endian::little;
-  if (zeros[0] > units / 2 && zeros[1] <= units / 16) return std::endian::big;
-  return std::nullopt;
-}
-
-std::string from_utf16(std::string_view bytes, std::endian order, const std::string& file) {
-  const auto broken = [&] { return InputError({file}, "is not text, or is damaged UTF-16"); };
-  const auto next = [&]() -> std::uint32_t {
-    if (bytes.size() < 2) throw broken();
-    const auto first = static_cast<std::uint8_t>(bytes[0]);
-    const auto second = static_cast<std::uint8_t>(bytes[1]);
-    bytes.remove_prefix(2);
-    return order == std::endian::big ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  while (!bytes.empty()) {
-    std::uint32_t code = next();
-    if ((code & 0xF800) == 0xD800) {
-      const std::uint32_t low = next();
-      if (code >= 0xDC00 || (low & 0xFC00) != 0xDC00) throw broken();
-      code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
-    }
-    append_utf8(text, code);
-  }
-  return text;
+  if (zeros[1] > units / 2 && zeros[0] <= units / 16) return "UTF-16LE";
+  if (zeros[0] > units / 2 && zeros[1] <= units / 16) return "UTF-16BE";
+  return nullptr;
 }
 
 void refuse_binary(std::string_view text, const std::string& file) {
@@ -118,17 +94,28 @@ std::string limit_text(std::uint64_t bytes) {
                          : std::to_string(bytes >> 20) + " MiB";
 }
 
+// ICU converts, but does not choose the charset: its detector goes by the statistics of prose, and
+// takes a UTF-8 table with few accents for Windows-1252.
 std::string decode_text(std::string bytes, const std::string& file) {
   if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) {
     throw InputError({file}, "is UTF-32; save it as UTF-8");
   }
-  if (const auto order = utf16_order(bytes)) bytes = from_utf16(bytes, *order, file);
+  if (const char* charset = utf16_charset(bytes)) bytes = to_utf8(bytes, charset, file);
   if (bytes.starts_with(kUtf8Mark)) bytes.erase(0, kUtf8Mark.size());
   if (bytes.ends_with('\x1A')) bytes.pop_back();  // the end-of-file mark of DOS
   refuse_binary(bytes, file);
-  if (!is_utf8(bytes)) bytes = from_windows_1252(bytes);
+  if (!is_utf8(bytes)) bytes = to_utf8(bytes, "windows-1252", file);
   unify_line_ends(bytes);
   return bytes;
+}
+
+std::u32string code_points(std::string_view text) {
+  std::u32string codes;
+  for (std::size_t at = 0; at < text.size();) {
+    if (const UChar32 code = next_character(text, at); code >= 0)
+      codes += static_cast<char32_t>(code);
+  }
+  return codes;
 }
 
 }  // namespace hdcsim

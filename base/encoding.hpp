@@ -22,4 +22,7 @@ std::string gunzip(std::string_view bytes, const std::string& file,
 /// UTF-8, UTF-16 or Windows-1252 as UTF-8 with '\n' line ends. Refuses anything that is not text.
 std::string decode_text(std::string bytes, const std::string& file);
 
+/// The characters of UTF-8, without any that is malformed or cut short.
+std::u32string code_points(std::string_view text);
+
 }  // namespace hdcsim

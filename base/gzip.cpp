@@ -1,10 +1,9 @@
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <new>
 
 #define ZLIB_CONST
-#include <functional>
-
 #include <zlib.h>
 
 #include "base/encoding.hpp"

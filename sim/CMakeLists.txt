@@ -2,7 +2,7 @@ hdcsim_library(hdcsim_sim EXCLUDE "^(cli/main|embedding/|run/checkout)" OPTIMISE
 hdcsim_precompile(hdcsim_sim)
 hdcsim_list_files(command cli/*_command.cpp Command)
 target_link_libraries(hdcsim_sim PUBLIC hdcsim_models hdcsim_traces hdcsim_workloads
-  PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
+  PRIVATE Boost::program_options nlohmann_json::nlohmann_json PkgConfig::LibEdit)
 file(RELATIVE_PATH data_from_program
   ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/hdcsim)
 file(RELATIVE_PATH manual_from_data

@@ -24,7 +24,7 @@ Status debug_workload(const Invocation& call) {
   }
   debug::Debugger debugger(job, architecture,
                            {scripted ? script : std::cin, scripted ? call.text("script") : "stdin",
-                            typed, call.out, call.err});
+                            typed, call.out, call.err, typed && isatty(STDOUT_FILENO) != 0});
   const debug::Ending ending = debugger.run(max_cycles);
   if (ending == debug::Ending::fault) return Status::fault;
   return ending == debug::Ending::mismatch ? Status::mismatch : Status::done;

@@ -67,6 +67,26 @@ TEST_CASE("text in any common encoding becomes UTF-8") {
   CHECK_THROWS_WITH(decode_text("PK\x03\x04", "f"), ContainsSubstring("save it as CSV"));
 }
 
+TEST_CASE("one character at the end of a long table decides its encoding") {
+  std::string table;
+  for (int row = 0; row < 50000; ++row) table += "1,2,a\n";
+  for (const char* accent : {"\xC3\xA9", "\xE9"})
+    CHECK((decode_text(table + accent, "f") == table + "\u00E9"));
+  // A byte that Windows-1252 leaves undefined, as files of other code pages have.
+  CHECK(decode_text("\x81", "f") == "\xC2\x81");
+}
+
+TEST_CASE("long UTF-16 keeps every pair of surrogates together") {
+  std::string bytes = "\xFF\xFE";
+  std::string text;
+  for (int i = 0; i < 50000; ++i) {
+    bytes += "\x3D\xD8\0\xDE"s;
+    text += "\U0001F600";
+  }
+  CHECK((decode_text(bytes, "f") == text));
+  CHECK_THROWS_WITH(decode_text(bytes + "a", "f"), ContainsSubstring("damaged"));
+}
+
 TEST_CASE("the content hash is XXH3") { CHECK(content_hash("") == "2d06800538d394c2"); }
 
 TEST_CASE("writing keeps links and permissions") {

@@ -1,23 +1,12 @@
 #include "workloads/data/spellings.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
 #include <map>
+
+#include "base/encoding.hpp"
 
 namespace hdcsim {
 namespace {
-
-std::u32string code_points(const std::string& text) {
-  std::u32string codes;
-  for (const char c : text) {
-    const auto byte = static_cast<std::uint8_t>(c);
-    const int ones = std::countl_one(byte);
-    if (ones != 1 || codes.empty()) codes += U'\0';
-    codes.back() = codes.back() << 6 | (byte & 0x7FU >> ones);
-  }
-  return codes;
-}
 
 bool is_combining_accent(char32_t code) { return code >= 0x300 && code <= 0x36F; }
 

@@ -9,9 +9,12 @@
 
 #include "isa/assembler/assembler.hpp"
 #include "sim/tools/debug/debugger.hpp"
+#include "sim/tools/debug/line_editor.hpp"
 
 namespace hdcsim::debug {
 namespace {
+
+constexpr const char* kPrompt = "(hdcsim) ";
 
 std::uint64_t number_in(const std::string& text, const std::string& what, double least,
                         double most = 1e18) {
@@ -69,21 +72,26 @@ const std::vector<Debugger::Command>& Debugger::commands() {
   return all;
 }
 
+std::optional<std::string> Debugger::next_command() const {
+  if (console_.typed && !console_.terminal) console_.out << kPrompt;
+  console_.out.flush();
+  if (console_.terminal) return edited_line(kPrompt);
+  if (std::string text; std::getline(console_.in, text)) return text;
+  if (console_.typed) console_.out << "\n";
+  return std::nullopt;
+}
+
 void Debugger::obey_commands() {
   for (stopped_ = true; stopped_;) {
-    if (console_.typed) console_.out << "(hdcsim) ";
-    console_.out.flush();
-    SourceLine line{console_.name, ++lines_read_};
-    if (!std::getline(console_.in, line.text)) {
-      if (console_.typed) console_.out << "\n";
-      throw Quit{};
-    }
+    const std::optional<std::string> text = next_command();
+    if (!text) throw Quit{};
+    SourceLine line{console_.name, ++lines_read_, *text};
     interrupted = 0;
     line.text.erase(std::min(line.text.find('#'), line.text.size()));
     line.text.erase(line.text.find_last_not_of(" \t\r") + 1);
     if (line.text.empty() && console_.typed) line.text = repeated_;
     if (line.text.empty()) continue;
-    if (!console_.typed) console_.out << "(hdcsim) " << line.text << "\n";
+    if (!console_.typed) console_.out << kPrompt << line.text << "\n";
     try {
       obey(line);
     } catch (const InputError& error) {

@@ -14,6 +14,7 @@ struct Console {
   bool typed;        ///< by a person, who gets a prompt and may try again after an error
   std::ostream& out;
   std::ostream& err;
+  bool terminal = false;  ///< `in` and `out` are the terminal, so lines can be edited
 };
 
 enum class Ending : std::uint8_t { left_early, passed, mismatch, fault };
@@ -64,6 +65,7 @@ class Debugger : FollowedRun::Listener {
   [[noreturn]] void end_look_ahead(const std::string& answer) const;
 
   // commands.cpp
+  [[nodiscard]] std::optional<std::string> next_command() const;
   void obey_commands();
   void obey(const SourceLine& line);
   void resume(Goal::Kind kind, std::uint64_t count, Line line);
