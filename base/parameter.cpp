@@ -1,22 +1,16 @@
 #include "base/parameter.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "base/constant_text.hpp"
+#include "base/text.hpp"
 
 namespace hdcsim {
 namespace {
-
-template <class T>
-bool parse_all(std::string_view text, T& value) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc{} && end == text.data() + text.size();
-}
 
 [[noreturn]] void refuse(const Parameter& parameter, const std::string& given,
                          const Location& where) {

@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <ostream>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <fmt/core.h>
 
 #include "base/file.hpp"
+#include "base/processes.hpp"
+#include "base/shell.hpp"
 #include "reference_header.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/run/installation.hpp"
@@ -61,15 +60,6 @@ void require_absent(const fs::path& path) {
     throw InputError({path.string()}, "this already exists, so nothing was written");
 }
 
-bool succeeds(std::vector<std::string> command) {
-  std::vector<char*> words(command.size() + 1);
-  std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
-  pid_t child = 0;
-  int status = 0;
-  return posix_spawnp(&child, words[0], nullptr, nullptr, words.data(), environ) == 0 &&
-         waitpid(child, &status, 0) == child && status == 0;
-}
-
 /// The folder as an operand that is neither an option nor a shipped workload.
 std::string operand_for(const std::string& folder) {
   const std::vector<std::string> shipped = workload_names(workloads_folder());
@@ -93,7 +83,9 @@ Status make_workload(const Invocation& call) {
   }
   if (native) {
     const std::vector<std::string> command = build_command(folder / kLibrary);
-    call.out << (succeeds(command)
+    const Answer compiler = run_program(command);
+    call.err << compiler.text;
+    call.out << (compiler.succeeded
                      ? "\nBuilt the reference. After a change to reference.c, build it again:\n  "
                      : "\nThe reference could not be built. With a C compiler installed, run:\n  ")
              << shell_line(command) << "\n";

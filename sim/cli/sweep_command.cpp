@@ -2,10 +2,10 @@
 #include <sstream>
 
 #include "base/file.hpp"
+#include "base/processes.hpp"
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/mode_option.hpp"
 #include "sim/cli/report_options.hpp"
-#include "sim/tools/sweep/processes.hpp"
 #include "sim/tools/sweep/progress.hpp"
 #include "sim/tools/sweep/slurm.hpp"
 #include "sim/tools/sweep/sweep_report.hpp"

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "base/file.hpp"
+#include "base/text.hpp"
 #include "sim/run/dram_trace.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/launches.hpp"
 #include "traces/memory_trace.hpp"
 #include "traces/recorded/trace_reader.hpp"
-#include "workloads/data/csv_scanner.hpp"
 
 namespace hdcsim {
 namespace {

@@ -4,11 +4,11 @@
 #include "tests/fuzz/targets.hpp"
 #include "workloads/data/files.hpp"
 #include "workloads/data/matrix_market.hpp"
-#include "workloads/data/pattern_list.hpp"
-#include "workloads/data/puzzles.hpp"
 #include "workloads/data/spellings.hpp"
-#include "workloads/data/topology.hpp"
-#include "workloads/data/tu_graphs.hpp"
+#include "workloads/shipped/graph-classify/tu_graphs.hpp"
+#include "workloads/shipped/network/topology.hpp"
+#include "workloads/shipped/pfac/pattern_list.hpp"
+#include "workloads/shipped/raven/puzzles.hpp"
 
 namespace hdcsim::fuzz {
 namespace {

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "base/shell.hpp"
 #include "tests/support/catch.hpp"
 #include "workloads/job/reference_library.hpp"
 

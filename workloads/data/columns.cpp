@@ -1,10 +1,10 @@
 #include "workloads/data/columns.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "workloads/data/csv_table.hpp"
 
 namespace hdcsim {
@@ -23,9 +23,7 @@ std::size_t TableColumns::find(std::string_view column) const {
     }
   }
   std::int64_t index = 0;
-  const char* const end = column.data() + column.size();
-  const auto [stop, error] = std::from_chars(column.data(), end, index);
-  if (error != std::errc() || stop != end) {
+  if (!parse_all(column, index)) {
     throw InputError({file},
                      fmt::format("no column is named {}{}", quote_cell(column),
                                  names.empty() ? ": there is no header; give an index from 0"
@@ -41,10 +39,8 @@ std::size_t TableColumns::find(std::string_view column) const {
 
 std::vector<std::size_t> TableColumns::find_all(std::string_view list) const {
   std::vector<std::size_t> found;
-  while (!list.empty()) {
-    const std::string_view column = list.substr(0, list.find(','));
+  for (const std::string_view column : words_of(list, ",")) {
     if (!trim_cell(column).empty()) found.push_back(find(column));
-    list.remove_prefix(std::min(column.size() + 1, list.size()));
   }
   return found;
 }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/atomic_file.hpp"
+#include "base/text.hpp"
 #include "workloads/data/number.hpp"
 
 namespace hdcsim {

@@ -81,12 +81,13 @@ std::string_view CsvScanner::read_cell(CsvRow& row) {
 }
 
 std::string_view trim_cell(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
-    for (const std::string_view space : {" ", "\t", "\u00A0"}) {
-      if (text.starts_with(space)) text.remove_prefix(space.size());
-      if (text.ends_with(space)) text.remove_suffix(space.size());
-    }
+    if (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
+    if (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
+    if (text.starts_with(kNoBreakSpace)) text.remove_prefix(kNoBreakSpace.size());
+    if (text.ends_with(kNoBreakSpace)) text.remove_suffix(kNoBreakSpace.size());
   }
   return text;
 }
@@ -99,14 +100,6 @@ std::string cell_text(std::string_view cell) {
     cell.remove_prefix(space || cell.starts_with(R"("")") ? 2 : 1);
   }
   return text;
-}
-
-std::string fold_case(std::string_view text) {
-  std::string folded(text);
-  for (char& c : folded) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return folded;
 }
 
 }  // namespace hdcsim

@@ -46,7 +46,4 @@ std::string_view trim_cell(std::string_view text);
 /// A cell as a name or label: doubled quotes become single, and no-break spaces plain.
 std::string cell_text(std::string_view cell);
 
-/// ASCII letters in lower case.
-std::string fold_case(std::string_view text);
-
 }  // namespace hdcsim

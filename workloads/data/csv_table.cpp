@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "base/encoding.hpp"
+#include "base/text.hpp"
 #include "workloads/data/number.hpp"
 
 namespace hdcsim {

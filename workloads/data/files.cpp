@@ -5,6 +5,7 @@
 
 #include "base/atomic_file.hpp"
 #include "base/file.hpp"
+#include "base/text.hpp"
 #include "workloads/data/csv_numbers.hpp"
 #include "workloads/data/npy.hpp"
 

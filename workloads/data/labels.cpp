@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
+#include "base/text.hpp"
 #include "isa/numbers/formats.hpp"
 #include "workloads/data/columns.hpp"
 

@@ -8,11 +8,10 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/text.hpp"
 #include "workloads/data/csv_numbers.hpp"
-#include "workloads/data/csv_scanner.hpp"
 #include "workloads/data/number.hpp"
 #include "workloads/data/stored_array.hpp"
-#include "workloads/data/words.hpp"
 
 namespace hdcsim {
 namespace {
@@ -26,7 +25,7 @@ bool has_banner(std::string_view text) {
 std::string plain_text(std::string bytes, const std::string& file) {
   std::string text = decode_text(std::move(bytes), file);
   for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;)
-    text.replace(at, 2, "  ");
+    text[at] = text[at + 1] = ' ';
   return text;
 }
 

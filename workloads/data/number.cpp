@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "isa/numbers/formats.hpp"
 
 namespace hdcsim {
@@ -21,9 +22,7 @@ std::optional<FileNumber> signed_integer(std::uint64_t magnitude, bool negative)
 
 std::optional<FileNumber> parse_integer(std::string_view digits, bool negative, int base) {
   std::uint64_t magnitude = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, magnitude, base);
-  if (error != std::errc() || stop != end) return std::nullopt;
+  if (!parse_all(digits, magnitude, base)) return std::nullopt;
   return signed_integer(magnitude, negative);
 }
 

@@ -9,7 +9,7 @@
 
 #include <fmt/core.h>
 
-#include "workloads/data/csv_scanner.hpp"
+#include "base/text.hpp"
 #include "workloads/data/spellings.hpp"
 #include "workloads/job/seeded_random.hpp"
 
@@ -223,10 +223,6 @@ Array FeatureScale::centred(const Array& samples) const {
         static_cast<std::int16_t>(std::lround(offset * static_cast<double>(length)));
   }
   return result;
-}
-
-Array quantise(const Array& samples, const Array& range_of, std::size_t levels, bool per_feature) {
-  return FeatureScale(range_of, per_feature ? range_of.columns() : 1, 0).levels(samples, levels);
 }
 
 }  // namespace hdcsim

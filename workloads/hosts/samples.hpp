@@ -55,7 +55,4 @@ class FeatureScale {
   std::vector<double> mean_positions_;
 };
 
-/// Levels over each feature's range in `range_of`, or over the range of all features together.
-Array quantise(const Array& samples, const Array& range_of, std::size_t levels, bool per_feature);
-
 }  // namespace hdcsim

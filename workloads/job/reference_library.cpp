@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
+#include "base/shell.hpp"
 #include "include/hdcsim/reference.h"
 #include "workloads/job/job.hpp"
 
@@ -196,25 +197,6 @@ std::vector<std::string> build_command(const fs::path& library) {
   return {"cc",    "-O2", "-ffp-contract=off", "-shared",
           "-fPIC", "-o",  path.string(),       fs::path(path).replace_extension(".c").string(),
           "-lm"};
-}
-
-std::string shell_line(const std::vector<std::string>& words) {
-  const auto plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("_-+=./:,").find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  std::string line;
-  for (const std::string& word : words) {
-    if (!line.empty()) line += ' ';
-    if (!word.empty() && std::ranges::all_of(word, plain)) {
-      line += word;
-      continue;
-    }
-    line += '\'';
-    for (const char c : word) line += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    line += '\'';
-  }
-  return line;
 }
 
 }  // namespace hdcsim

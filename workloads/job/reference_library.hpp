@@ -40,7 +40,4 @@ class ReferenceLibrary : public Host {
 /// The words of the command that builds a library from the C file of the same name.
 std::vector<std::string> build_command(const std::filesystem::path& library);
 
-/// The words as a line for a shell.
-std::string shell_line(const std::vector<std::string>& words);
-
 }  // namespace hdcsim

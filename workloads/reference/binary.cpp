@@ -175,6 +175,16 @@ void add_bipolar(std::span<std::int32_t> sums, std::span<const Word> vector, std
   add_weighted(sums, vector.data(), 2 * weight, -weight);
 }
 
+std::vector<std::int32_t> to_bipolar(std::span<const Word> vector, std::size_t dimension) {
+  std::vector<std::int32_t> signs(dimension);
+  add_bipolar(signs, vector);
+  return signs;
+}
+
+std::int32_t bipolar_dot(std::span<const Word> a, std::span<const Word> b, std::size_t dimension) {
+  return static_cast<std::int32_t>(dimension - 2 * distance(a.data(), b.data(), a.size()));
+}
+
 void negate_where(std::span<std::int32_t> sums, std::span<const Word> vector) {
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] *= test(vector, i) ? -1 : 1;
 }

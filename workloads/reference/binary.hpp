@@ -55,6 +55,12 @@ std::int32_t nearest(std::span<const Word> query, std::span<const Word> candidat
 void add_bipolar(std::span<std::int32_t> sums, std::span<const Word> vector,
                  std::int32_t weight = 1);
 
+/// +1 where `vector` has a 1, and -1 elsewhere.
+std::vector<std::int32_t> to_bipolar(std::span<const Word> vector, std::size_t dimension);
+
+/// The dot product of two binary vectors, both read in that way.
+std::int32_t bipolar_dot(std::span<const Word> a, std::span<const Word> b, std::size_t dimension);
+
 /// Negates the sums where `vector` has a 1.
 void negate_where(std::span<std::int32_t> sums, std::span<const Word> vector);
 

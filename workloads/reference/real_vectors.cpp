@@ -159,4 +159,9 @@ void fractional_power(std::span<float> block, Stream stream, float exponent) {
   for (float& element : block) element *= scale;
 }
 
+float integer_cosine(std::span<const std::int32_t> a, std::span<const std::int32_t> b) {
+  const auto exact = [](auto x, auto y) { return static_cast<float>(dot_product(x, y)); };
+  return cosine(exact(a, b), exact(a, a), exact(b, b));
+}
+
 }  // namespace hdcsim::reference

@@ -38,4 +38,7 @@ Reals correlated(RealView a, RealView b, std::size_t length);
 /// Fills one block with a fractional power of the stream's base.
 void fractional_power(std::span<float> block, Stream stream, float exponent);
 
+/// From exact sums, in f32; 0 if either is empty.
+float integer_cosine(std::span<const std::int32_t> a, std::span<const std::int32_t> b);
+
 }  // namespace hdcsim::reference

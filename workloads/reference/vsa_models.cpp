@@ -5,7 +5,6 @@
 #include <functional>
 #include <limits>
 
-#include "workloads/reference/bipolar.hpp"
 #include "workloads/reference/native.hpp"
 #include "workloads/reference/real_vectors.hpp"
 

@@ -10,7 +10,8 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
-#include "sim/tools/sweep/processes.hpp"
+#include "base/processes.hpp"
+#include "base/shell.hpp"
 
 namespace hdcsim::sweep {
 namespace {
@@ -20,24 +21,14 @@ using namespace std::chrono_literals;
 
 constexpr std::string_view kDigits = "0123456789";
 
-std::string replaced(std::string_view text, char wanted, std::string_view replacement) {
-  std::string result;
-  for (const char& c : text) result += c == wanted ? replacement : std::string_view(&c, 1);
-  return result;
-}
-
-/// One word for the shell, whatever it holds. sbatch refuses a script with a DOS line end, which
-/// the empty quotes after a carriage return break up.
-std::string shell_word(std::string_view text) {
-  return "'" + replaced(replaced(text, '\'', "'\\''"), '\r', "\r''") + "'";
-}
-
 /// In sbatch's name for a log, '%' starts a placeholder, and a backslash turns them all off.
 std::string log_pattern(const fs::path& folder) {
   const std::string path = fs::absolute(folder).string();
   if (path.find('\\') != std::string::npos)
     throw InputError({path}, "Slurm cannot write logs to a path that has a backslash");
-  return replaced(path, '%', "%%") + "/%A_%a.log";
+  std::string pattern;
+  for (const char c : path) pattern.append(c == '%' ? 2 : 1, c);
+  return pattern + "/%A_%a.log";
 }
 
 [[noreturn]] void refuse(std::string_view program, std::string said) {
@@ -96,9 +87,8 @@ std::string batch_script(const std::vector<std::string>& command, const Rows& ro
       script += fmt::format(",{}", rows[i]);
     script += " ;;\n";
   }
-  script += fmt::format("esac\ncd {} || exit\nexec", shell_word(fs::current_path().string()));
-  for (const std::string& word : command) script += " " + shell_word(word);
-  return script + " --rows \"$rows\"\n";
+  return script + fmt::format("esac\ncd {} || exit\nexec {} --rows \"$rows\"\n",
+                              shell_line({fs::current_path().string()}), shell_line(command));
 }
 
 SlurmJob submit(const Folder& folder, const Rows& rows, const SlurmOptions& options) {

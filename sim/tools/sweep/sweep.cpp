@@ -1,7 +1,7 @@
 #include "sim/tools/sweep/sweep.hpp"
 
+#include "base/processes.hpp"
 #include "sim/tools/sweep/inputs.hpp"
-#include "sim/tools/sweep/processes.hpp"
 #include "sim/tools/sweep/simulate.hpp"
 
 namespace hdcsim::sweep {

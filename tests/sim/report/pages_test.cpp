@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "base/file.hpp"
+#include "base/shell.hpp"
 #include "sim/report/charts.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command_line.hpp"
@@ -33,12 +34,6 @@ Report report_of(Arguments arguments) {
   return {read_text(page), reply.out};
 }
 
-std::string shell_word(const std::filesystem::path& path) {
-  std::string word = "'";
-  for (const char c : path.string()) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return word + "'";
-}
-
 /// Opens the pages in one browser, and returns all that they wrote to its console.
 std::vector<std::string> console_of(const std::vector<Report>& reports) {
   const TempDir folder;
@@ -55,8 +50,8 @@ std::vector<std::string> console_of(const std::vector<Report>& reports) {
       "chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
       "--no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND' --enable-logging=stderr "
       "--dump-dom --user-data-dir=" +
-      shell_word(folder.path() / "profile") + " " + shell_word(folder.write("all.html", frames)) +
-      " >/dev/null 2>" + shell_word(folder.path() / "log");
+      shell_line({folder.path() / "profile", folder.write("all.html", frames)}) + " >/dev/null 2>" +
+      shell_line({folder.path() / "log"});
   REQUIRE(std::system(line.c_str()) == 0);
   std::vector<std::string> console;
   std::istringstream log(read_bytes(folder.path() / "log"));

@@ -9,8 +9,8 @@
 #include "tests/support/files.hpp"
 #include "workloads/data/files.hpp"
 #include "workloads/data/matrix_market.hpp"
-#include "workloads/data/topology.hpp"
 #include "workloads/job/seeded_random.hpp"
+#include "workloads/shipped/network/topology.hpp"
 
 namespace hdcsim::test {
 namespace {

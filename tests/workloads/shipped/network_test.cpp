@@ -2,7 +2,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/command_line.hpp"
 #include "tests/support/files.hpp"
-#include "workloads/data/topology.hpp"
+#include "workloads/shipped/network/topology.hpp"
 
 namespace hdcsim::test {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "workloads/data/tu_graphs.hpp"
 #include "workloads/hosts/classification.hpp"
 #include "workloads/hosts/samples.hpp"
 #include "workloads/job/seeded_random.hpp"
 #include "workloads/reference/classifiers.hpp"
 #include "workloads/shipped/graph-classify/reference.hpp"
+#include "workloads/shipped/graph-classify/tu_graphs.hpp"
 
 namespace hdcsim {
 namespace {

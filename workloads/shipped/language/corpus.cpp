@@ -1,11 +1,12 @@
 #include "workloads/shipped/language/corpus.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include <fmt/core.h>
 
+#include "base/encoding.hpp"
 #include "base/file.hpp"
+#include "base/text.hpp"
 #include "workloads/job/seeded_random.hpp"
 
 namespace hdcsim {
@@ -52,10 +53,9 @@ Corpus read_corpus(const Job& job, bool training_optional) {
                                                     job.text("train"), language));
     }
     const std::string text = read_text(path);
-    for (std::size_t start = 0, taken = 0; start < text.size() && (limit == 0 || taken < limit);) {
-      const std::string_view line =
-          std::string_view(text).substr(start, text.find('\n', start) - start);
-      start += line.size() + 1;
+    std::string_view rest = text;
+    for (std::size_t taken = 0; !rest.empty() && (limit == 0 || taken < limit);) {
+      const std::string_view line = take_line(rest);
       if (line.find_first_not_of(" \t") == std::string_view::npos) continue;
       corpus.sentences.push_back(decode_characters(line));
       corpus.languages.push_back(
@@ -98,17 +98,9 @@ Corpus synthetic_corpus(const Job& job) {
 }  // namespace
 
 std::u32string decode_characters(std::string_view text) {
-  std::u32string result;
-  for (std::size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[at]);
-    const std::size_t length = std::max(std::countl_one(lead), 1);
-    if (at + length > text.size()) break;
-    char32_t code = length == 1 ? lead : lead & (0x7FU >> length);
-    for (std::size_t i = 1; i < length; ++i) code = code << 6 | (text[at + i] & 0x3F);
-    result += code == '\n' ? U' ' : code;
-    at += length;
-  }
-  return result;
+  std::u32string characters = code_points(text);
+  std::ranges::replace(characters, U'\n', U' ');
+  return characters;
 }
 
 Corpus load_corpus(const Job& job, bool training_optional) {

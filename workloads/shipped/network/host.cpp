@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "workloads/data/topology.hpp"
 #include "workloads/job/job.hpp"
 #include "workloads/reference/gemm.hpp"
+#include "workloads/shipped/network/topology.hpp"
 
 namespace hdcsim {
 namespace {

@@ -1,10 +1,10 @@
 #include <numeric>
 #include <utility>
 
-#include "workloads/data/pattern_list.hpp"
 #include "workloads/hosts/raw_bytes.hpp"
 #include "workloads/job/job.hpp"
 #include "workloads/job/seeded_random.hpp"
+#include "workloads/shipped/pfac/pattern_list.hpp"
 #include "workloads/shipped/pfac/reference.hpp"
 
 namespace hdcsim {

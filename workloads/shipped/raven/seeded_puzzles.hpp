@@ -1,7 +1,7 @@
 // The default input of `raven`.
 #pragma once
 
-#include "workloads/data/puzzles.hpp"
+#include "workloads/shipped/raven/puzzles.hpp"
 
 namespace hdcsim {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "workloads/reference/bipolar.hpp"
 #include "workloads/reference/native.hpp"
 
 namespace hdcsim::reference {

@@ -4,8 +4,8 @@
 #include <array>
 #include <bit>
 
-#include "workloads/reference/bipolar.hpp"
 #include "workloads/reference/native.hpp"
+#include "workloads/reference/real_vectors.hpp"
 
 namespace hdcsim::reference {
 namespace {

@@ -1,11 +1,11 @@
-// Child processes: workers, which keep a point's crash from ending the sweep, and other programs.
+// Child processes: workers, which keep one task's crash from ending the rest, and other programs.
 #pragma once
 
 #include <functional>
 #include <string>
 #include <vector>
 
-namespace hdcsim::sweep {
+namespace hdcsim {
 
 struct Answer {
   bool succeeded = false;
@@ -24,4 +24,4 @@ Answer run_program(const std::vector<std::string>& arguments);
 /// The processors that this process may use.
 std::size_t usable_processors();
 
-}  // namespace hdcsim::sweep
+}  // namespace hdcsim

@@ -1,8 +1,7 @@
-#include "workloads/data/topology.hpp"
+#include "workloads/shipped/network/topology.hpp"
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <set>
 #include <span>
 #include <utility>
@@ -12,6 +11,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/text.hpp"
 #include "workloads/data/csv_scanner.hpp"
 
 namespace hdcsim {
@@ -113,10 +113,8 @@ class TopologyReader {
   [[nodiscard]] std::uint64_t size(const CsvRow& row, std::size_t column) const {
     const std::string_view cell = row.cells[column];
     const std::string_view digits = cell.substr(0, cell.size() - (cell.ends_with(".0") ? 2 : 0));
-    const char* last = digits.data() + digits.size();
     std::int32_t value = 0;
-    const auto [stop, error] = std::from_chars(digits.data(), last, value);
-    if (error != std::errc{} || stop != last || value < 1) {
+    if (!parse_all(digits, value) || value < 1) {
       refuse(fmt::format("column {} ({}) must be a whole number from 1 to {}, not '{}'", column + 1,
                          columns_[column], INT32_MAX, cell));
     }

@@ -1,7 +1,9 @@
-// Cutting text into lines and words.
+// Taking text apart: into lines, words and numbers.
 #pragma once
 
 #include <algorithm>
+#include <charconv>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,6 +27,22 @@ inline std::vector<std::string_view> words_of(std::string_view line,
     at = line.find_first_not_of(separators, end);
   }
   return words;
+}
+
+/// Whether all of the text is a number that `value` can hold. An integer may be given a base.
+template <class Number, class... Base>
+bool parse_all(std::string_view text, Number& value, Base... base) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+  return error == std::errc{} && end == text.data() + text.size();
+}
+
+/// ASCII letters in lower case.
+inline std::string fold_case(std::string_view text) {
+  std::string folded(text);
+  for (char& c : folded) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return folded;
 }
 
 }  // namespace hdcsim

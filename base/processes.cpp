@@ -1,4 +1,4 @@
-#include "sim/tools/sweep/processes.hpp"
+#include "base/processes.hpp"
 
 #include <array>
 #include <cerrno>
@@ -17,7 +17,7 @@
 
 #include "base/error.hpp"
 
-namespace hdcsim::sweep {
+namespace hdcsim {
 namespace {
 
 [[noreturn]] void refuse_start() {
@@ -151,4 +151,4 @@ std::size_t usable_processors() {
   return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
 }
 
-}  // namespace hdcsim::sweep
+}  // namespace hdcsim

@@ -1,4 +1,4 @@
-#include "workloads/data/puzzles.hpp"
+#include "workloads/shipped/raven/puzzles.hpp"
 
 #include <fmt/core.h>
 

@@ -1,12 +1,10 @@
-#include "workloads/data/pattern_list.hpp"
-
-#include <charconv>
+#include "workloads/shipped/pfac/pattern_list.hpp"
 
 #include <fmt/core.h>
 
 #include "base/encoding.hpp"
 #include "base/file.hpp"
-#include "workloads/data/words.hpp"
+#include "base/text.hpp"
 
 namespace hdcsim {
 namespace {
@@ -27,8 +25,7 @@ std::string parse_hex_bytes(std::string_view text, const Location& where) {
       if (rest.starts_with("0x") || rest.starts_with("0X") || rest.starts_with("\\x"))
         rest.remove_prefix(2);
       unsigned char byte = 0;
-      if (rest.size() < 2 ||
-          std::from_chars(rest.data(), rest.data() + 2, byte, 16).ptr != rest.data() + 2)
+      if (rest.size() < 2 || !parse_all(rest.substr(0, 2), byte, 16))
         throw InputError(where,
                          fmt::format("'{}' is not bytes of two hexadecimal digits each", word));
       bytes += static_cast<char>(byte);
@@ -57,7 +54,7 @@ std::vector<std::string> read_patterns(const std::filesystem::path& path) {
 }
 
 std::vector<std::string> read_pattern_pairs(const std::filesystem::path& path) {
-  const std::string text = decode_text(read_decompressed(path), path.string());
+  const std::string text = read_text(path);
   std::vector<std::string> patterns;
   Location where{path.string()};
   for (std::string_view rest = text; !rest.empty();) {

@@ -1,4 +1,4 @@
-#include "workloads/data/tu_graphs.hpp"
+#include "workloads/shipped/graph-classify/tu_graphs.hpp"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kEdges = "_A.txt";
+constexpr std::string_view kEdgesSuffix = "_A.txt";
 
 /// The folder and the data set's name, with which the path of each of its files starts.
 std::string find_stem(const fs::path& folder) {
@@ -21,7 +21,7 @@ std::string find_stem(const fs::path& folder) {
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const std::string name = entry.path().filename().string();
-    if (name.ends_with(kEdges) && !name.starts_with('.')) names.push_back(name);
+    if (name.ends_with(kEdgesSuffix) && !name.starts_with('.')) names.push_back(name);
   }
   if (error) {
     throw InputError({folder.string()},
@@ -34,7 +34,7 @@ std::string find_stem(const fs::path& folder) {
     throw InputError({folder.string()},
                      fmt::format("it holds more than one data set: {} and {}", names[0], names[1]));
   }
-  return (folder / names[0].substr(0, names[0].size() - kEdges.size())).string();
+  return (folder / names[0].substr(0, names[0].size() - kEdgesSuffix.size())).string();
 }
 
 /// A file with the same number of ids on each line. Line i may describe thing i, so unlike a CSV
@@ -82,7 +82,7 @@ class IdFile {
   CsvRow row_;
 };
 
-struct Node {
+struct GraphNode {
   std::size_t graph;
   std::int32_t index;  ///< in that graph
 };
@@ -100,7 +100,7 @@ std::vector<LabelledGraph> read_tu_graphs(const fs::path& folder) {
   std::vector<LabelledGraph> graphs;
   for (std::string& label : column_labels(labels, 0)) graphs.push_back({std::move(label)});
 
-  std::vector<Node> nodes;
+  std::vector<GraphNode> nodes;
   for (IdFile file(nodes_file, 1); file.next();) {
     const std::size_t graph = file.id(0, "graph", graphs.size(), labels_file);
     nodes.push_back({graph, graphs[graph].nodes++});
@@ -112,15 +112,15 @@ std::vector<LabelledGraph> read_tu_graphs(const fs::path& folder) {
   }
 
   bool any_edge = false;
-  for (IdFile file(stem + std::string(kEdges), 2); file.next(); any_edge = true) {
-    const Node from = nodes[file.id(0, "node", nodes.size(), nodes_file)];
-    const Node to = nodes[file.id(1, "node", nodes.size(), nodes_file)];
+  for (IdFile file(stem + std::string(kEdgesSuffix), 2); file.next(); any_edge = true) {
+    const GraphNode from = nodes[file.id(0, "node", nodes.size(), nodes_file)];
+    const GraphNode to = nodes[file.id(1, "node", nodes.size(), nodes_file)];
     if (from.graph != to.graph)
       file.refuse(
           fmt::format("this edge joins graph {} to graph {}", from.graph + 1, to.graph + 1));
     graphs[from.graph].edges.emplace_back(from.index, to.index);
   }
-  if (!any_edge) throw InputError({stem + std::string(kEdges)}, "there are no edges");
+  if (!any_edge) throw InputError({stem + std::string(kEdgesSuffix)}, "there are no edges");
   return graphs;
 }
 

@@ -1,7 +1,6 @@
-#include "workloads/data/puzzles.hpp"
+#include "workloads/shipped/raven/puzzles.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <set>
 #include <sstream>
@@ -11,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/text.hpp"
 
 namespace hdcsim {
 namespace {
@@ -102,10 +102,7 @@ struct Place {
   /// Written as a number or as a string.
   [[nodiscard]] std::int32_t whole_number(std::int32_t most) const {
     double value = json.is_number() ? json.get<double>() : -1;
-    if (const auto* text = json.get_ptr<const std::string*>()) {
-      const char* end = text->data() + text->size();
-      if (std::from_chars(text->data(), end, value).ptr != end) value = -1;
-    }
+    if (json.is_string() && !parse_all(json.get<std::string>(), value)) value = -1;
     if (value >= 0 && value <= most && value == std::floor(value))
       return static_cast<std::int32_t>(value);
     refuse(fmt::format("expected a whole number from 0 to {}, not {:.40}", most, json.dump()));
