@@ -62,7 +62,7 @@ if(HDCSIM_INSTALL)
 endif()
 
 # The install test builds the examples as a user would. These only tell the lint their flags.
-file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.cpp)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.cpp release/*/program/*.cpp)
 add_library(hdcsim_examples OBJECT EXCLUDE_FROM_ALL ${examples})
 hdcsim_compile_options(hdcsim_examples)
 target_link_libraries(hdcsim_examples PRIVATE hdcsim::hdcsim)

@@ -47,6 +47,14 @@ done
 expect 0 'y[3] = 10' examples/widths
 expect 0 'all predictions agree' examples/offload
 
+# What was written against an earlier release's headers still builds and runs.
+for release in "$source_dir"/tests/release/*/; do
+  program=program-$(basename "$release")
+  expect 0 '' cmake -G Ninja -S "${release}program" -B "$program" -DCMAKE_PREFIX_PATH="$prefix"
+  expect 0 '' cmake --build "$program"
+  expect 0 'every name works' "$program/every_name" "$release"
+done
+
 # Without its data it says so, though the checkout is still there.
 mv "$prefix/share/hdcsim" data
 expect 2 "there is no workloads/shipped in $prefix/share/hdcsim;" hdcsim list
