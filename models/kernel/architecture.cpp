@@ -1,35 +1,11 @@
 #include "models/kernel/architecture.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
-#include "base/document.hpp"
 #include "models/kernel/declarations.hpp"
 
 namespace hdcsim {
 namespace {
-
-namespace fs = std::filesystem;
-
-/// A preset's name wins over a file of that name, which `./name` still reaches.
-fs::path locate(const std::string& name, const fs::path& beside, const fs::path& presets,
-                const Location& where) {
-  const std::vector<std::string> names = preset_names(presets);
-  if (std::ranges::find(names, name) != names.end()) return presets / (name + ".toml");
-  std::error_code ignored;
-  if (!name.empty() && fs::exists(beside / name, ignored)) return beside / name;
-  throw InputError(where, fmt::format("'{}' is neither a shipped architecture nor a file{}", name,
-                                      suggestion(name, names)));
-}
-
-void read_settings(const Node& node, const std::string& key, std::vector<Parameter>& parameters) {
-  if (node.kind != Node::Kind::table) {
-    find_parameter(parameters, key, node.where).set_from_file(node);
-    return;
-  }
-  for (const Node& child : node.children) read_settings(child, key + "." + child.key, parameters);
-}
 
 std::string toml_string(std::string_view text) {
   std::string quoted = "\"";
@@ -42,16 +18,6 @@ std::string toml_string(std::string_view text) {
 
 }  // namespace
 
-std::vector<std::string> preset_names(const fs::path& presets) {
-  std::vector<std::string> names;
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(presets, ignored)) {
-    if (entry.path().extension() == ".toml") names.push_back(entry.path().stem().string());
-  }
-  std::ranges::sort(names);
-  return names;
-}
-
 Architecture::Architecture() {
   for (const Declarations& block : all_declarations()) {
     for (const Parameter& parameter : block.parameters) {
@@ -62,30 +28,14 @@ Architecture::Architecture() {
   was_read_.resize(parameters_.size());
 }
 
-Architecture Architecture::load(const std::string& name_or_path, const fs::path& presets) {
-  const fs::path path = locate(name_or_path, {}, presets, {});
+Architecture Architecture::load(const std::string& name_or_path,
+                                const std::filesystem::path& presets) {
   Architecture architecture;
-  architecture.read(path, presets, 0);
-  architecture.name = path.stem().string();
+  const Preset preset = read_preset(name_or_path, {"architecture", kArchitectureFormat, presets},
+                                    architecture.parameters_);
+  architecture.name = preset.path.stem().string();
+  architecture.description = preset.description;
   return architecture;
-}
-
-void Architecture::read(const fs::path& path, const fs::path& presets, int depth) {
-  constexpr int kMaxDepth = 32;
-  const Node root = read_document(path, kArchitectureFormat).root;
-  if (root.children.empty()) root.refuse("this file is empty");
-  if (const Node* base = root.find("extends")) {
-    if (depth == kMaxDepth)
-      base->refuse(fmt::format("these files extend each other in a circle, or more than {} deep",
-                               kMaxDepth));
-    read(locate(base->text(), path.parent_path(), presets, base->where), presets, depth + 1);
-  }
-  description = root.text_or("description", "");
-  for (const Node& node : root.children) {
-    if (node.key != "format" && node.key != "extends" && node.key != "description") {
-      read_settings(node, node.key, parameters_);
-    }
-  }
 }
 
 void Architecture::set(const Assignment& assignment) {

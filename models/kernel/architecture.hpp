@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/parameter.hpp"
+#include "base/preset.hpp"
 
 namespace hdcsim {
 
@@ -48,15 +48,11 @@ class Architecture {
   std::string description;
 
  private:
-  void read(const std::filesystem::path& path, const std::filesystem::path& presets, int depth);
   [[nodiscard]] const Constant& value(std::string_view key) const;
 
   std::vector<Parameter> parameters_;
   std::map<std::string, std::size_t, std::less<>> index_;
   mutable std::vector<bool> was_read_;
 };
-
-/// The names of the presets in a folder, sorted.
-std::vector<std::string> preset_names(const std::filesystem::path& presets);
 
 }  // namespace hdcsim

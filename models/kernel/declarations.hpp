@@ -1,4 +1,4 @@
-// Each hardware block declares itself once, at the top of its source file. The machine is built
+// Each hardware block declares itself once, in its source file. The machine is built
 // from these declarations, and architecture files, estimates, profiles and reports follow them.
 #pragma once
 

@@ -7,8 +7,7 @@
 
 #include <systemc>
 
-#include "models/kernel/context.hpp"
-#include "models/kernel/declarations.hpp"
+#include "models/kernel/block.hpp"
 #include "models/kernel/thread_state.hpp"
 
 namespace hdcsim {
@@ -53,14 +52,13 @@ class Routes {
   std::array<Route, kMaxTimings> routes_;
 };
 
-class Unit : public sc_core::sc_module {
+class Unit : public Block {
  public:
+  using Block::Block;
+
   /// Called for each core that the unit serves, once all links are bound.
   virtual void add_routes(Routes& /*routes*/) {}
   virtual void begin_launch(const LaunchSource& /*source*/) {}
-
- protected:
-  explicit Unit(const sc_core::sc_module_name& name) : sc_module(name) {}
 };
 
 using Units = std::vector<std::unique_ptr<Unit>>;

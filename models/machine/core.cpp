@@ -67,27 +67,14 @@ Declarations core_declarations() {
 }
 
 Core::Core(const sc_core::sc_module_name& name, const Context& context, const Units& common)
-    : sc_module(name),
-      context_(context),
-      observed_(!context.options.observers.empty()),
-      issue_width_(context.architecture.integer("core.issue_width")),
-      issued_(issue_width_),
-      exposures_(context.options.run_ahead ? 0 : 1),
-      slots_(context.architecture.integer("core.thread_slots"),
-             context.architecture.choice("core.policy") == "greedy"),
+    : Block(name, context),
       routes_({.execute = [this](const Record& record, Cycle,
                                  ThreadState&) { return refuse(record); }}),
-      cycle_limit_(std::min(context.options.max_cycles, context.clock.last_cycle())),
-      time_slice_(context.architecture.integer("core.time_slice")),
-      swap_latency_(context.architecture.integer("core.swap_latency")),
-      register_bytes_(context.architecture.integer("core.register_bytes")),
-      spilled_bytes_(context.statistics.counter("core.spilled_bytes")),
-      swaps_(context.statistics.counter("core.swaps")),
       common_(common) {
-  context.clock.attach(number(), *this);
+  context_.clock.attach(number(), *this);
   for (const Declarations& block : all_declarations()) {
     if (block.in_core == nullptr) continue;
-    if (auto unit = block.in_core(block.name.c_str(), context)) units_.push_back(std::move(unit));
+    if (auto unit = block.in_core(block.name.c_str(), context_)) units_.push_back(std::move(unit));
   }
 }
 

@@ -9,7 +9,7 @@ namespace hdcsim {
 
 Declarations core_declarations();
 
-class Core : public sc_core::sc_module, public Actor {
+class Core : public Block, public Actor {
  public:
   sc_core::sc_port<GroupInterface> cluster{"cluster"};
 
@@ -55,38 +55,37 @@ class Core : public sc_core::sc_module, public Actor {
   void count_threads(int change);
 
   // What every instruction needs comes first, to share the host's cache lines.
-  alignas(64) const Context context_;
-  const bool observed_;
+  const bool observed_ = !context_.options.observers.empty();
   bool running_ = false;
   const Cause issue_cause_ = cause_named("issue");
   Cause stall_cause_{};
   Cycle stalled_ = 0;    ///< just before the last issue
   Cycle accounted_ = 0;  ///< the cycles before this one have their cause
-  const std::uint64_t issue_width_;
-  std::uint64_t issued_;  ///< in the last of those cycles
+  const std::uint64_t issue_width_ = integer("core.issue_width");
+  std::uint64_t issued_ = issue_width_;  ///< in the last of those cycles
   /// Reasons not to run ahead: another core may yet wake a parked thread here, or send a group.
-  std::uint64_t exposures_;
+  std::uint64_t exposures_ = context_.options.run_ahead ? 0 : 1;
   Cycle next_checkpoint_ = 0;  ///< when to look at the cycle limit, and report progress
   std::uint64_t bytes_per_thread_ = 0;
   const HardwareThread* last_issued_ = nullptr;
-  ThreadSlots slots_;
+  ThreadSlots slots_{integer("core.thread_slots"), choice("core.policy") == "greedy"};
   Routes routes_;
 
   const Cause spill_cause_ = cause_named("spill");
   const Cause swap_cause_ = cause_named("swap");
   const Cause drain_cause_ = cause_named("drain");
   const Cause idle_cause_ = cause_named("idle");
-  const Cycle cycle_limit_;
-  const Cycle time_slice_;
-  const Cycle swap_latency_;
-  const std::uint64_t register_bytes_;
+  const Cycle cycle_limit_ = std::min(context_.options.max_cycles, context_.clock.last_cycle());
+  const Cycle time_slice_ = integer("core.time_slice");
+  const Cycle swap_latency_ = integer("core.swap_latency");
+  const std::uint64_t register_bytes_ = integer("core.register_bytes");
   const LaunchSource* launch_ = nullptr;
   const std::uint64_t* groups_finished_ = nullptr;
   std::uint64_t threads_ = 0;  ///< that have not ended
   bool expects_group_ = false;
   Cycle drained_ = 0;
-  std::uint64_t& spilled_bytes_;
-  std::uint64_t& swaps_;
+  std::uint64_t& spilled_bytes_ = counter("core.spilled_bytes");
+  std::uint64_t& swaps_ = counter("core.swaps");
 
   Link<LoadStoreInterface> state_port_{"state_port"};  ///< for spills and swaps
   const Units& common_;

@@ -1,7 +1,7 @@
 // The arithmetic beside the last-level cache, where global atomics are carried out.
 #pragma once
 
-#include "models/kernel/context.hpp"
+#include "models/kernel/block.hpp"
 #include "models/kernel/declarations.hpp"
 #include "models/kernel/interfaces.hpp"
 #include "models/memory/calendar.hpp"

@@ -64,25 +64,10 @@ Declarations dram_declarations() {
   return block;
 }
 
-Dram::Dram(const sc_core::sc_module_name& name, const Context& context)
-    : sc_module(name),
-      observers_(context.options.observers),
-      device_(DramDevice::of(context.architecture)),
-      shape_(context.architecture),
-      burst_bytes_(device_.burst_bytes()),
-      interleave_(context.architecture.integer("dram.interleave_bytes")),
-      row_bytes_(device_.row_bytes),
-      channel_count_(context.architecture.integer("dram.channels")),
-      bank_count_(device_.banks),
-      cycles_a_clock_(context.architecture.real("clock_ghz") *
-                      static_cast<double>(device_.clock_ps) / 1000),
-      latency_(context.architecture.integer("dram.latency")),
-      busy_cycles_(context.statistics.counter("dram.busy_cycles")),
-      read_bytes_(context.statistics.counter("dram.read_bytes")),
-      written_bytes_(context.statistics.counter("dram.written_bytes")) {
+Dram::Dram(const sc_core::sc_module_name& name, const Context& context) : Block(name, context) {
   while (channels_.size() < channel_count_.value()) {
-    channels_.emplace_back(device_, context.statistics);
-    context.statistics.add_unit("dram");
+    channels_.emplace_back(device_, context_.statistics);
+    add_unit("dram");
   }
 }
 

@@ -1,8 +1,7 @@
 // The memory controller: it cuts requests into bursts and sends each to its channel, bank and row.
 #pragma once
 
-#include "models/kernel/context.hpp"
-#include "models/kernel/declarations.hpp"
+#include "models/kernel/block.hpp"
 #include "models/kernel/interfaces.hpp"
 #include "models/memory/dram_channel.hpp"
 #include "models/memory/line_shape.hpp"
@@ -11,7 +10,7 @@ namespace hdcsim {
 
 Declarations dram_declarations();
 
-class Dram : public sc_core::sc_module, public MemoryLevel {
+class Dram : public Block, public MemoryLevel {
  public:
   Dram(const sc_core::sc_module_name& name, const Context& context);
 
@@ -27,22 +26,22 @@ class Dram : public sc_core::sc_module, public MemoryLevel {
   [[nodiscard]] std::uint64_t to_clocks(Cycle cycle) const;
   [[nodiscard]] Cycle to_cycles(std::uint64_t clock) const;
 
-  const std::vector<MachineObserver*>& observers_;
-  DramDevice device_;
-  LineShape shape_;
-  Divisor burst_bytes_;
-  Divisor interleave_;
-  Divisor row_bytes_;
-  Divisor channel_count_;
-  Divisor bank_count_;
-  double cycles_a_clock_;
-  Cycle latency_;
+  const std::vector<MachineObserver*>& observers_ = context_.options.observers;
+  DramDevice device_ = DramDevice::of(context_.architecture);
+  LineShape shape_{context_.architecture};
+  Divisor burst_bytes_{device_.burst_bytes()};
+  Divisor interleave_{integer("dram.interleave_bytes")};
+  Divisor row_bytes_{device_.row_bytes};
+  Divisor channel_count_{integer("dram.channels")};
+  Divisor bank_count_{device_.banks};
+  double cycles_a_clock_ = real("clock_ghz") * static_cast<double>(device_.clock_ps) / 1000;
+  Cycle latency_ = integer("dram.latency");
   std::vector<DramChannel> channels_;
   Cycle drained_ = 0;
   std::uint64_t busy_clocks_ = 0;
-  std::uint64_t& busy_cycles_;
-  std::uint64_t& read_bytes_;
-  std::uint64_t& written_bytes_;
+  std::uint64_t& busy_cycles_ = counter("dram.busy_cycles");
+  std::uint64_t& read_bytes_ = counter("dram.read_bytes");
+  std::uint64_t& written_bytes_ = counter("dram.written_bytes");
 };
 
 }  // namespace hdcsim

@@ -21,15 +21,6 @@ Declarations global_port_declarations() {
   // clang-format on
 }
 
-GlobalPort::GlobalPort(const sc_core::sc_module_name& name, const Context& context)
-    : sc_module(name),
-      port_(context.statistics.add_unit("global")),
-      shape_(context.architecture),
-      lines_a_cycle_(context.architecture.integer("global.lines_per_cycle")),
-      jitter_(context.architecture, this->name()),
-      lines_(context.statistics.counter("global.lines")),
-      bytes_(context.statistics.counter("global.bytes")) {}
-
 [[gnu::noinline]] void GlobalPort::add_run(std::uint64_t address, std::uint64_t bytes,
                                            AccessKind kind) {
   const std::uint64_t line_bytes = shape_.line.value();

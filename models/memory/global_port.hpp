@@ -1,8 +1,7 @@
 // A cluster's way into global memory: it merges the lanes of an access into lines.
 #pragma once
 
-#include "models/kernel/context.hpp"
-#include "models/kernel/declarations.hpp"
+#include "models/kernel/block.hpp"
 #include "models/kernel/interfaces.hpp"
 #include "models/kernel/jitter.hpp"
 #include "models/memory/line_shape.hpp"
@@ -11,11 +10,11 @@ namespace hdcsim {
 
 Declarations global_port_declarations();
 
-class GlobalPort : public sc_core::sc_module, public GlobalInterface {
+class GlobalPort : public Block, public GlobalInterface {
  public:
   sc_core::sc_port<MemoryLevel> next{"next"};
 
-  GlobalPort(const sc_core::sc_module_name& name, const Context& context);
+  using Block::Block;
 
   Cycle access(const Access& access, AccessKind kind, Cycle start) override;
 
@@ -31,14 +30,14 @@ class GlobalPort : public sc_core::sc_module, public GlobalInterface {
   void add_run(std::uint64_t address, std::uint64_t bytes, AccessKind kind);
   void list_atomics(const Access& access);
 
-  Pipe port_;
-  LineShape shape_;
-  Divisor lines_a_cycle_;
-  Jitter jitter_;
+  Pipe port_{add_unit("global")};
+  LineShape shape_{context_.architecture};
+  Divisor lines_a_cycle_{integer("global.lines_per_cycle")};
+  Jitter jitter_{context_.architecture, this->name()};
   std::vector<std::uint64_t> sorted_;
   std::vector<LineRequest> requests_;
-  std::uint64_t& lines_;
-  std::uint64_t& bytes_;
+  std::uint64_t& lines_ = counter("global.lines");
+  std::uint64_t& bytes_ = counter("global.bytes");
 };
 
 }  // namespace hdcsim

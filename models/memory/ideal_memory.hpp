@@ -1,22 +1,27 @@
 // Global memory with one latency, and no limit on its bandwidth but the clusters' ports.
 #pragma once
 
-#include "models/kernel/context.hpp"
-#include "models/kernel/declarations.hpp"
+#include "models/kernel/block.hpp"
 #include "models/kernel/interfaces.hpp"
 
 namespace hdcsim {
 
-Declarations ideal_memory_declarations();
+inline Declarations ideal_memory_declarations() {
+  // clang-format off
+  return {.title = "Ideal memory", .place = 660, .parameters = {
+    cycles_parameter("global.ideal_latency", 40, "Of every line, if `global.model` is `ideal`."),
+  }};
+  // clang-format on
+}
 
-class IdealMemory : public sc_core::sc_module, public MemoryLevel {
+class IdealMemory : public Block, public MemoryLevel {
  public:
-  IdealMemory(const sc_core::sc_module_name& name, const Context& context);
+  using Block::Block;
 
   Cycle transfer(const LineRequest& /*request*/, Cycle start) override { return start + latency_; }
 
  private:
-  Cycle latency_;
+  Cycle latency_ = integer("global.ideal_latency");
 };
 
 }  // namespace hdcsim

@@ -33,17 +33,6 @@ Declarations l1_declarations() {
   // clang-format on
 }
 
-L1Cache::L1Cache(const sc_core::sc_module_name& name, const Context& context)
-    : sc_module(name),
-      shape_(context.architecture),
-      tags_(context.architecture.integer("l1.bytes"), shape_.line.value(),
-            context.architecture.integer("l1.ways")),
-      outstanding_(context.architecture.integer("l1.outstanding")),
-      latency_(context.architecture.integer("l1.latency")),
-      hits_(context.statistics.counter("l1.hits")),
-      misses_(context.statistics.counter("l1.misses")),
-      miss_waits_(context.statistics.counter("l1.miss_wait_cycles")) {}
-
 [[gnu::noinline]] Cycle L1Cache::pass_on(const LineRequest& request, Cycle start) {
   // Only the last level knows an atomic's result.
   if (request.kind != AccessKind::store) tags_.drop(request.line);

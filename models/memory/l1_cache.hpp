@@ -1,8 +1,7 @@
 // A cluster's cache for loads. Stores and atomics go through it to the last level.
 #pragma once
 
-#include "models/kernel/context.hpp"
-#include "models/kernel/declarations.hpp"
+#include "models/kernel/block.hpp"
 #include "models/kernel/interfaces.hpp"
 #include "models/memory/cache_tags.hpp"
 #include "models/memory/line_shape.hpp"
@@ -11,11 +10,11 @@ namespace hdcsim {
 
 Declarations l1_declarations();
 
-class L1Cache : public sc_core::sc_module, public MemoryLevel {
+class L1Cache : public Block, public MemoryLevel {
  public:
   sc_core::sc_port<MemoryLevel> next{"next"};
 
-  L1Cache(const sc_core::sc_module_name& name, const Context& context);
+  using Block::Block;
 
   Cycle transfer(const LineRequest& request, Cycle start) override;
   Cycle transfer_all(LineRequests requests, Cycle start) override;
@@ -26,14 +25,14 @@ class L1Cache : public sc_core::sc_module, public MemoryLevel {
   Cycle fetch(const LineRequest& request, std::uint32_t sectors, Cycle start, MemoryLevel& below);
   Cycle pass_on(const LineRequest& request, Cycle start);
 
-  LineShape shape_;
-  CacheTags tags_;
-  Queue outstanding_;
-  Cycle latency_;
+  LineShape shape_{context_.architecture};
+  CacheTags tags_{integer("l1.bytes"), shape_.line.value(), integer("l1.ways")};
+  Queue outstanding_{integer("l1.outstanding")};
+  Cycle latency_ = integer("l1.latency");
   LineRequest fetch_;  ///< the last one; the next is mostly the same
-  std::uint64_t& hits_;
-  std::uint64_t& misses_;
-  std::uint64_t& miss_waits_;
+  std::uint64_t& hits_ = counter("l1.hits");
+  std::uint64_t& misses_ = counter("l1.misses");
+  std::uint64_t& miss_waits_ = counter("l1.miss_wait_cycles");
 };
 
 }  // namespace hdcsim

@@ -42,23 +42,6 @@ Declarations last_level_declarations() {
   // clang-format on
 }
 
-LastLevelCache::LastLevelCache(const sc_core::sc_module_name& name, const Context& context)
-    : sc_module(name),
-      shape_(context.architecture),
-      tags_(context.architecture.integer("llc.bytes"), shape_.line.value(),
-            context.architecture.integer("llc.ways")),
-      width_(context.architecture.integer("llc.bytes_per_cycle")),
-      port_(static_cast<std::uint32_t>(width_.value())),
-      outstanding_(context.architecture.integer("llc.outstanding")),
-      atomics_(context),
-      latency_(context.architecture.integer("llc.latency")),
-      busy_cycles_(context.statistics.add_unit("llc")),
-      bytes_(context.statistics.counter("llc.bytes")),
-      hits_(context.statistics.counter("llc.hits")),
-      misses_(context.statistics.counter("llc.misses")),
-      write_backs_(context.statistics.counter("llc.write_backs")),
-      miss_waits_(context.statistics.counter("llc.miss_wait_cycles")) {}
-
 LastLevelCache::Trip LastLevelCache::send(AccessKind kind, std::uint64_t line,
                                           std::uint32_t sectors, Cycle issued, Cycle start) {
   const Cycle sent = outstanding_.take(start);

@@ -6,13 +6,11 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
-#include "models/kernel/architecture.hpp"
+#include "base/preset.hpp"
 #include "models/physical/operand_classes.hpp"
 
 namespace hdcsim {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Each starts as NaN, so that one which no file gives is noticed.
 std::vector<Parameter> declared_figures() {
@@ -38,40 +36,6 @@ std::vector<Parameter> declared_figures() {
   return figures;
 }
 
-/// A shipped table's name wins over a file of that name, which `./name` still reaches.
-fs::path locate(const std::string& name, const fs::path& beside, const fs::path& folder,
-                const Location& where) {
-  const std::vector<std::string> names = preset_names(folder);
-  if (std::ranges::find(names, name) != names.end()) return folder / (name + ".toml");
-  std::error_code ignored;
-  if (!name.empty() && fs::exists(beside / name, ignored)) return beside / name;
-  throw InputError(where, fmt::format("'{}' is neither a shipped technology nor a file{}", name,
-                                      suggestion(name, names)));
-}
-
-void read_figures(const Node& node, const std::string& key, Technology& technology) {
-  if (node.kind != Node::Kind::table)
-    return find_parameter(technology.figures, key, node.where).set_from_file(node);
-  for (const Node& child : node.children) read_figures(child, key + "." + child.key, technology);
-}
-
-void read_table(const fs::path& path, const fs::path& folder, int depth, Technology& technology) {
-  constexpr int kMaxDepth = 32;
-  const Node root = read_document(path, kTechnologyFormat).root;
-  if (const Node* base = root.find("extends")) {
-    if (depth == kMaxDepth)
-      base->refuse(fmt::format("these files extend each other in a circle, or more than {} deep",
-                               kMaxDepth));
-    read_table(locate(base->text(), path.parent_path(), folder, base->where), folder, depth + 1,
-               technology);
-  }
-  technology.description = root.text_or("description", "");
-  for (const Node& node : root.children) {
-    if (node.key != "format" && node.key != "extends" && node.key != "description")
-      read_figures(node, node.key, technology);
-  }
-}
-
 }  // namespace
 
 double Technology::figure(std::string_view key) const {
@@ -86,10 +50,12 @@ std::string Technology::hash() const {
   return content_hash(text);
 }
 
-Technology load_technology(const std::string& name_or_path, const fs::path& folder) {
-  const fs::path path = locate(name_or_path, {}, folder, {});
-  Technology technology{.name = path.stem().string(), .figures = declared_figures()};
-  read_table(path, folder, 0, technology);
+Technology load_technology(const std::string& name_or_path, const std::filesystem::path& folder) {
+  Technology technology{.figures = declared_figures()};
+  const auto [path, description] =
+      read_preset(name_or_path, {"technology", kTechnologyFormat, folder}, technology.figures);
+  technology.name = path.stem().string();
+  technology.description = description;
   for (const Parameter& entry : technology.figures) {
     if (std::isnan(std::get<double>(entry.value))) {
       throw InputError({path.string()},

@@ -1,27 +1,30 @@
-#include "models/units/barrier/barrier.hpp"
+// A cluster's barrier unit. It counts arrivals one at a time.
+#include <map>
+#include <vector>
+
+#include "models/kernel/unit.hpp"
 
 namespace hdcsim {
+namespace {
 
-Declarations barrier_unit() {
-  // clang-format off
-  return {.title = "Barrier", .place = 80, .parameters = {
-    cycles_parameter("barrier.interval", 1, "To count each arrival.", 0),
-    cycles_parameter("barrier.latency", 8, "From counting the last arrival until the threads go on."),
-  }, .counters = {
-    {"barrier.releases", "barriers", "At which a whole group met."},
-  }, .causes = {
-    {"barrier", "waited at a barrier", 95},
-  }, .ideals = {
-    {.name = "barrier", .description = "Release one cycle after the last arrival", .signs = {"barrier.releases"}, .fastest = {"barrier."}, .place = 95},
-  }, .in_cluster = build_unit<Barrier>};
-  // clang-format on
-}
+class Barrier : public Unit {
+ public:
+  using Unit::Unit;
 
-Barrier::Barrier(const sc_core::sc_module_name& name, const Context& context)
-    : Unit(name),
-      interval_(context.architecture.integer("barrier.interval")),
-      latency_(context.architecture.integer("barrier.latency")),
-      releases_(context.statistics.counter("barrier.releases")) {}
+  void add_routes(Routes& routes) override;
+  void begin_launch(const LaunchSource& source) override { group_size_ = source.launch.threads; }
+
+ private:
+  void arrive(ThreadState& thread, Cycle cycle);
+
+  Cause cause_ = cause_named("barrier");
+  Cycle interval_ = integer("barrier.interval");
+  Cycle latency_ = integer("barrier.latency");
+  Cycle free_ = 0;
+  std::uint32_t group_size_ = 0;
+  std::map<std::uint64_t, std::vector<ThreadState*>> waiting_;  ///< by group
+  std::uint64_t& releases_ = counter("barrier.releases");
+};
 
 void Barrier::add_routes(Routes& routes) {
   const auto execute = [this](const Record&, Cycle cycle, ThreadState& thread) {
@@ -39,6 +42,23 @@ void Barrier::arrive(ThreadState& thread, Cycle cycle) {
   ++releases_;
   for (ThreadState* waiting : arrived) waiting->wake({free_ + latency_, cause_});
   waiting_.erase(thread.group_index);
+}
+
+}  // namespace
+
+Declarations barrier_unit() {
+  // clang-format off
+  return {.title = "Barrier", .place = 80, .parameters = {
+    cycles_parameter("barrier.interval", 1, "To count each arrival.", 0),
+    cycles_parameter("barrier.latency", 8, "From counting the last arrival until the threads go on."),
+  }, .counters = {
+    {"barrier.releases", "barriers", "At which a whole group met."},
+  }, .causes = {
+    {"barrier", "waited at a barrier", 95},
+  }, .ideals = {
+    {.name = "barrier", .description = "Release one cycle after the last arrival", .signs = {"barrier.releases"}, .fastest = {"barrier."}, .place = 95},
+  }, .in_cluster = build_unit<Barrier>};
+  // clang-format on
 }
 
 }  // namespace hdcsim

@@ -1,11 +1,68 @@
-#include "models/units/dma/dma_engine.hpp"
-
+// A cluster's DMA engine: it copies rows a burst at a time while the cores go on.
+#include <deque>
+#include <optional>
 #include <utility>
 
+#include "models/kernel/interfaces.hpp"
+#include "models/kernel/unit.hpp"
 #include "models/physical/bill.hpp"
 
 namespace hdcsim {
 namespace {
+
+class DmaEngine : public Unit, public Actor {
+ public:
+  DmaEngine(const sc_core::sc_module_name& name, const Context& context);
+
+  void add_routes(Routes& routes) override;
+
+ private:
+  /// One end of a transfer, and how far into it the engine is.
+  struct Side {
+    Access rows;
+    std::uint64_t row = 0;
+    std::uint64_t offset = 0;
+
+    Access take(std::uint64_t bytes);
+  };
+
+  struct Transfer {
+    Side from;
+    Side to;
+    Cycle earliest = 0;
+    Cycle done = 0;
+    ThreadState* thread = nullptr;
+  };
+
+  /// One thread's transfers, which end in order.
+  struct Progress {
+    std::uint64_t started = 0;
+    std::uint64_t timed = 0;  ///< those whose end is known
+    std::deque<Cycle> ends;   ///< of the latest of those
+    std::optional<std::uint64_t> awaited;
+  };
+
+  Wait start(const Record& record, Cycle cycle, ThreadState& thread);
+  Wait wait_for(const Record& record, Cycle cycle, ThreadState& thread);
+  void finish(ThreadState& thread, Cycle end);
+  void resume(ThreadState& thread, Cycle earliest);
+  void act() override;
+  void send_burst(Transfer& transfer, Cycle now);
+  Cycle touch(Access access, AccessKind kind, Cycle now, Cycle data_ready);
+
+  Link<SharedInterface> shared_{"shared"};
+  Link<GlobalInterface> global_{"global"};
+  Cause cause_ = cause_named("dma");
+  std::deque<Transfer> transfers_;
+  Cycle now_ = 0;
+  Pipe engine_{add_unit("dma")};
+  Queue in_flight_{integer("dma.in_flight")};
+  Divisor width_{integer("dma.bytes_per_cycle")};
+  std::uint64_t burst_bytes_ = integer("dma.burst_bytes");
+  Cycle latency_ = integer("dma.latency");
+  std::vector<SharedInterface::Cost> trips_;
+  std::uint64_t& bytes_ = counter("dma.bytes");
+};
 
 Cost cost(const Bill& bill) {
   const double in_flight = bill.size("dma.in_flight");
@@ -15,38 +72,9 @@ Cost cost(const Bill& bill) {
                bill.sram_area(in_flight * bill.size("dma.burst_bytes")))};
 }
 
-}  // namespace
-
-Declarations dma_unit() {
-  // clang-format off
-  return {.title = "DMA", .place = 90, .parameters = {
-    integer_parameter("dma.bytes_per_cycle", 128, 1, 1 << 20, "bytes", "That a cluster's engine can move."),
-    integer_parameter("dma.burst_bytes", 512, 1, 1 << 20, "bytes", "The most in one burst. A burst never crosses the end of a row."),
-    integer_parameter("dma.in_flight", 64, 1, 4096, "bursts", "That may have begun and not finished."),
-    cycles_parameter("dma.latency", 10, "From `dma.copy` to its first burst."),
-  }, .counters = {
-    {"dma.busy_cycles", "cycles", "In which an engine was sending bursts."},
-    {"dma.bytes", "bytes", "Copied."},
-  }, .causes = {
-    {"dma", "waited for a DMA transfer"},
-  }, .ideals = {
-    {.name = "dma", .description = "An engine that sends a burst every cycle", .signs = {"dma.bytes"},
-     .fastest = {"dma."}, .largest = {"dma.bytes_per_cycle", "dma.in_flight"}},
-  }, .costs = {{"dma", cost}}, .in_cluster = build_unit<DmaEngine>, .acts = true};
-  // clang-format on
-}
-
 DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Context& context)
-    : Unit(name),
-      clock_(context.clock),
-      actor_(context.actor),
-      engine_(context.statistics.add_unit("dma")),
-      in_flight_(context.architecture.integer("dma.in_flight")),
-      width_(context.architecture.integer("dma.bytes_per_cycle")),
-      burst_bytes_(context.architecture.integer("dma.burst_bytes")),
-      latency_(context.architecture.integer("dma.latency")),
-      bytes_(context.statistics.counter("dma.bytes")) {
-  clock_.attach(actor_, *this);
+    : Unit(name, context) {
+  context_.clock.attach(context_.actor, *this);
 }
 
 Access DmaEngine::Side::take(std::uint64_t bytes) {
@@ -70,7 +98,7 @@ void DmaEngine::add_routes(Routes& routes) {
 Wait DmaEngine::start(const Record& record, Cycle cycle, ThreadState& thread) {
   ++thread.notes<Progress>().started;
   thread.begin_work();
-  if (transfers_.empty()) clock_.schedule(actor_, cycle + latency_);
+  if (transfers_.empty()) context_.clock.schedule(context_.actor, cycle + latency_);
   transfers_.push_back({{record.access}, {record.destination}, cycle + latency_, 0, &thread});
   return {cycle + 1, cause_};
 }
@@ -108,7 +136,8 @@ void DmaEngine::act() {
     Transfer& transfer = transfers_.front();
     const Cycle now =
         std::max({transfer.earliest, engine_.free().until, in_flight_.room().until, now_});
-    if (!clock_.is_turn(actor_, now)) return clock_.schedule(actor_, now);
+    if (!context_.clock.is_turn(context_.actor, now))
+      return context_.clock.schedule(context_.actor, now);
     now_ = now;
     if (transfer.from.row < transfer.from.rows.rows) send_burst(transfer, now);
     if (transfer.from.row == transfer.from.rows.rows) {
@@ -142,6 +171,27 @@ Cycle DmaEngine::touch(Access access, AccessKind kind, Cycle now, Cycle data_rea
     done = std::max(done, shared_->pass(trips_[0].passes, now) + trips_[0].latency);
   }
   return done + (data_ready - now);
+}
+
+}  // namespace
+
+Declarations dma_unit() {
+  // clang-format off
+  return {.title = "DMA", .place = 90, .parameters = {
+    integer_parameter("dma.bytes_per_cycle", 128, 1, 1 << 20, "bytes", "That a cluster's engine can move."),
+    integer_parameter("dma.burst_bytes", 512, 1, 1 << 20, "bytes", "The most in one burst. A burst never crosses the end of a row."),
+    integer_parameter("dma.in_flight", 64, 1, 4096, "bursts", "That may have begun and not finished."),
+    cycles_parameter("dma.latency", 10, "From `dma.copy` to its first burst."),
+  }, .counters = {
+    {"dma.busy_cycles", "cycles", "In which an engine was sending bursts."},
+    {"dma.bytes", "bytes", "Copied."},
+  }, .causes = {
+    {"dma", "waited for a DMA transfer"},
+  }, .ideals = {
+    {.name = "dma", .description = "An engine that sends a burst every cycle", .signs = {"dma.bytes"},
+     .fastest = {"dma."}, .largest = {"dma.bytes_per_cycle", "dma.in_flight"}},
+  }, .costs = {{"dma", cost}}, .in_cluster = build_unit<DmaEngine>, .acts = true};
+  // clang-format on
 }
 
 }  // namespace hdcsim

@@ -40,19 +40,6 @@ Declarations load_store_unit() {
   // clang-format on
 }
 
-LoadStoreUnit::LoadStoreUnit(const sc_core::sc_module_name& name, const Context& context)
-    : Unit(name),
-      port_(context.statistics.add_unit("load_store"), busy_cause_),
-      in_flight_(context.architecture.integer("load_store.in_flight")),
-      pass_interval_(context.architecture.integer("load_store.pass_interval")),
-      shared_interval_(context.architecture.integer("load_store.shared_interval")),
-      shared_bytes_(context.architecture.integer("shared.bytes")),
-      load_bytes_(context.architecture.integer("load_store.load_bytes")),
-      store_bytes_(context.architecture.integer("load_store.store_bytes")),
-      loads_(context.statistics.counter("load_store.loads")),
-      stores_(context.statistics.counter("load_store.stores")),
-      atomics_(context.statistics.counter("load_store.atomics")) {}
-
 void LoadStoreUnit::add_routes(Routes& routes) {
   Route route{.gate = &gate_, .shared = true};
   route.operands = [](const Instruction& next, ThreadState& thread, Wait wait) {

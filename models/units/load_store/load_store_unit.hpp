@@ -23,11 +23,11 @@ class LoadStoreInterface : public virtual sc_core::sc_interface {
 
 class LoadStoreUnit final : public Unit, public LoadStoreInterface {
  public:
-  LoadStoreUnit(const sc_core::sc_module_name& name, const Context& context);
+  using Unit::Unit;
 
   void add_routes(Routes& routes) override;
   void begin_launch(const LaunchSource& source) override {
-    may_overflow_ = source.kernel.shared_bytes > shared_bytes_;
+    may_overflow_ = source.kernel.shared_bytes > shared_bytes_{integer("shared.bytes")};
   }
   [[nodiscard]] const Wait& free() const override { return gate_; }
   Wait access(const Access& access, AccessKind kind, Cycle start, ThreadState* thread,
@@ -53,18 +53,18 @@ class LoadStoreUnit final : public Unit, public LoadStoreInterface {
   Cause global_cause_ = cause_named("global_memory");
   Cause spill_cause_ = cause_named("spill");
   Cause busy_cause_ = cause_named("load_store_busy");
-  Pipe port_;
-  Queue in_flight_;
+  Pipe port_{add_unit("load_store"), busy_cause_};
+  Queue in_flight_{integer("load_store.in_flight")};
   Wait gate_;
-  Cycle pass_interval_;
-  Cycle shared_interval_;
+  Cycle pass_interval_ = integer("load_store.pass_interval");
+  Cycle shared_interval_ = integer("load_store.shared_interval");
   std::uint64_t shared_bytes_;
   bool may_overflow_ = false;
-  Divisor load_bytes_;
-  Divisor store_bytes_;
-  std::uint64_t& loads_;
-  std::uint64_t& stores_;
-  std::uint64_t& atomics_;
+  Divisor load_bytes_{integer("load_store.load_bytes")};
+  Divisor store_bytes_{integer("load_store.store_bytes")};
+  std::uint64_t& loads_ = counter("load_store.loads");
+  std::uint64_t& stores_ = counter("load_store.stores");
+  std::uint64_t& atomics_ = counter("load_store.atomics");
   Rounds planned_;
   Route next_round_;
 };

@@ -1,9 +1,35 @@
-#include "models/units/reduction/reduction_tree.hpp"
+// The adder tree that turns many lanes or bits into few values.
 
 #include "models/physical/bill.hpp"
+#include "models/units/load_store/load_store_unit.hpp"
+#include "models/units/simd/simd_unit.hpp"
 
 namespace hdcsim {
 namespace {
+
+class ReductionTree : public Unit {
+ public:
+  using Unit::Unit;
+
+  void add_routes(Routes& routes) override;
+
+ private:
+  /// Sums `vectors` vectors, `inputs` elements at a time. Their last beat is there at `data`.
+  Wait sum(const Record& record, std::uint64_t vectors, std::uint64_t inputs, Cycle start,
+           const Wait& data = {});
+
+  Link<SimdInterface> multipliers_{"multipliers"};
+  Link<LoadStoreInterface> memory_{"memory"};
+  Link<SharedInterface> crossbar_{"crossbar"};
+  Cause cause_ = cause_named("reduction");
+  Pipe pipe_{add_unit("reduction"), cause_};
+  Divisor width_{integer("simd.width_bits")};
+  Cycle interval_ = integer("reduction.interval");
+  Cycle latency_ = integer("reduction.latency");
+  Cycle level_latency_ = integer("reduction.level_latency");
+  std::uint64_t crossbar_passes_ = integer("reduction.crossbar_passes");
+  std::uint64_t& bits_ = counter("reduction.bits");
+};
 
 Cost cost(const Bill& bill) {
   const double lanes = bill.size("simd.width_bits") / Bill::kLaneBits;
@@ -12,36 +38,6 @@ Cost cost(const Bill& bill) {
   return {bill.count("reduction.bits") / Bill::kLaneBits * bill.price("energy.add"),
           bill.cores * adders * bill.price("area.add")};
 }
-
-}  // namespace
-
-Declarations reduction_unit() {
-  // clang-format off
-  return {.title = "Reduction tree", .place = 40, .parameters = {
-    cycles_parameter("reduction.interval", 1, "Between beats, which are as wide as the SIMD unit's."),
-    cycles_parameter("reduction.latency", 2, "From the last beat to the result, besides the levels."),
-    cycles_parameter("reduction.level_latency", 1, "For each level of the tree.", 0),
-    integer_parameter("reduction.crossbar_passes", 0, 0, 1024, "passes", "Of the cluster's shared-memory crossbar, for each beat; 0 if the core has its own tree."),
-  }, .counters = {
-    {"reduction.busy_cycles", "cycles", "In which a tree was occupied."},
-    {"reduction.bits", "bits", "Of data that went into the trees."},
-  }, .causes = {
-    {"reduction", "waited for the reduction tree or its result"},
-  }, .work = Work::arithmetic, .ideals = {
-    {.name = "reduction", .description = "A one-cycle tree in each core", .signs = {"reduction.bits"}, .fastest = {"reduction."}},
-  }, .costs = {{"reduction", cost}}, .in_core = build_unit<ReductionTree>};
-  // clang-format on
-}
-
-ReductionTree::ReductionTree(const sc_core::sc_module_name& name, const Context& context)
-    : Unit(name),
-      pipe_(context.statistics.add_unit("reduction"), cause_),
-      width_(context.architecture.integer("simd.width_bits")),
-      interval_(context.architecture.integer("reduction.interval")),
-      latency_(context.architecture.integer("reduction.latency")),
-      level_latency_(context.architecture.integer("reduction.level_latency")),
-      crossbar_passes_(context.architecture.integer("reduction.crossbar_passes")),
-      bits_(context.statistics.counter("reduction.bits")) {}
 
 void ReductionTree::add_routes(Routes& routes) {
   const auto add = [&](std::string_view name, bool shared, auto execute) {
@@ -78,6 +74,26 @@ Wait ReductionTree::sum(const Record& record, std::uint64_t vectors, std::uint64
   // Beats are summed as they arrive, so the tree is only as deep as one beat is wide.
   const std::uint64_t levels = tree_levels(std::min(inputs, width_.value() / record.bits));
   return {last_beat.until + latency_ + levels * level_latency_, last_beat.cause};
+}
+
+}  // namespace
+
+Declarations reduction_unit() {
+  // clang-format off
+  return {.title = "Reduction tree", .place = 40, .parameters = {
+    cycles_parameter("reduction.interval", 1, "Between beats, which are as wide as the SIMD unit's."),
+    cycles_parameter("reduction.latency", 2, "From the last beat to the result, besides the levels."),
+    cycles_parameter("reduction.level_latency", 1, "For each level of the tree.", 0),
+    integer_parameter("reduction.crossbar_passes", 0, 0, 1024, "passes", "Of the cluster's shared-memory crossbar, for each beat; 0 if the core has its own tree."),
+  }, .counters = {
+    {"reduction.busy_cycles", "cycles", "In which a tree was occupied."},
+    {"reduction.bits", "bits", "Of data that went into the trees."},
+  }, .causes = {
+    {"reduction", "waited for the reduction tree or its result"},
+  }, .work = Work::arithmetic, .ideals = {
+    {.name = "reduction", .description = "A one-cycle tree in each core", .signs = {"reduction.bits"}, .fastest = {"reduction."}},
+  }, .costs = {{"reduction", cost}}, .in_core = build_unit<ReductionTree>};
+  // clang-format on
 }
 
 }  // namespace hdcsim

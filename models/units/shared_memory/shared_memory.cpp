@@ -1,9 +1,48 @@
-#include "models/units/shared_memory/shared_memory.hpp"
+// A cluster's banked shared memory, with its atomics.
+#include <array>
 
+#include "models/kernel/interfaces.hpp"
+#include "models/kernel/jitter.hpp"
+#include "models/kernel/unit.hpp"
 #include "models/physical/bill.hpp"
+#include "models/units/shared_memory/bank_conflicts.hpp"
 
 namespace hdcsim {
 namespace {
+
+class SharedMemory : public Unit, public SharedInterface {
+ public:
+  SharedMemory(const sc_core::sc_module_name& name, const Context& context);
+
+  void plan(const Access& access, AccessKind kind, std::vector<Cost>& trips) override;
+  Cycle pass(std::uint64_t passes, Cycle start) override;
+  Access split_overflow(Access& access) override;
+
+ private:
+  enum class Method : std::uint8_t { merged, serial, loop };
+
+  struct Rule {
+    Method method = Method::merged;
+    Cycle overhead = 0;
+    Cost cost;  ///< `passes` is for each word or lane in the fullest bank
+  };
+
+  Pipe banks_{add_unit("shared")};
+  BankConflicts conflicts_{integer("shared.banks"), integer("shared.bank_bytes")};
+  std::array<Rule, 6> rules_;  ///< by AccessKind
+  Jitter jitter_{context_.architecture, "shared" + std::to_string(context_.cluster)};
+  Cycle pass_interval_ = integer("load_store.pass_interval");
+  std::uint64_t size_ = integer("shared.bytes");
+  std::uint64_t overflow_base_ =
+      segment_address(256) +
+      context_.cluster * kMaxSharedBytes;  ///< of this cluster's own region of global memory
+  std::vector<std::uint64_t> inside_;
+  std::vector<std::uint64_t> outside_;
+  std::uint64_t& accesses_ = counter("shared.accesses");
+  std::uint64_t& bytes_ = counter("shared.bytes");
+  std::uint64_t& conflict_passes_ = counter("shared.conflict_passes");
+  std::uint64_t& overflow_bytes_ = counter("shared.overflow_bytes");
+};
 
 struct KindDeclaration {
   std::string key;
@@ -41,72 +80,16 @@ Cost cost(const Bill& bill) {
                        banks * bill.price("area.sram_bank") + bill.network_area(banks, 8 * word))};
 }
 
-}  // namespace
-
-Declarations shared_memory_unit() {
-  // clang-format off
-  Declarations block{.title = "Shared memory", .place = 70, .parameters = {
-    integer_parameter("shared.bytes", 256 << 10, 0, kMaxSharedBytes, "bytes", "In each cluster. Addresses past this go to global memory."),
-    integer_parameter("shared.banks", 64, 1, 4096, "banks", "Consecutive words lie in consecutive banks. All the banks together make one pass a cycle."),
-    integer_parameter("shared.bank_bytes", 4, 1, 4096, "bytes", "In a word."),
-  }, .counters = {
-    {"shared.busy_cycles", "passes", "Made by the banks and their crossbar."},
-    {"shared.accesses", "accesses", "That reached the banks."},
-    {"shared.bytes", "bytes", "Asked for by those."},
-    {"shared.conflict_passes", "passes", "Beyond what those bytes need when spread evenly over the banks."},
-    {"shared.overflow_bytes", "bytes", "Sent to global memory because they lie past `shared.bytes`."},
-  }, .causes = {
-    {"shared_memory", "waited for shared memory"},
-  }, .ideals = {
-    {.name = "shared_memory", .description = "The most banks, merged atomics and one-cycle latency",
-     .signs = {"shared.accesses"}, .fastest = {"shared."}, .largest = {"shared.banks"},
-     .chosen = {"shared.atomic.method=merged", "shared.count.method=merged", "shared.cas.method=merged", "shared.float_add.method=merged"}},
-    {.name = "shared_capacity", .description = "Room for every group's shared memory",
-     .signs = {"shared.overflow_bytes"}, .largest = {"shared.bytes"}},
-  }, .bandwidths = {{"Shared memory", {"shared.bytes"}, bandwidth}},
-  .costs = {{"shared", cost}}, .in_cluster = build_unit<SharedMemory>};
-  // clang-format on
-  std::vector<Parameter>& parameters = block.parameters;
-  for (const KindDeclaration& kind : access_kinds()) {
-    parameters.push_back(cycles_parameter(kind.key + ".latency", kind.latency,
-                                          "From the last pass of " + kind.what + " to its end."));
-    parameters.push_back(
-        cycles_parameter(kind.key + ".interval", 1, "The least until its thread's next access."));
-    parameters.push_back(cycles_parameter(kind.key + ".overhead", 0,
-                                          "From its passes until its thread's next access.", 0));
-    if (kind.methods.empty()) continue;
-    parameters.push_back(choice_parameter(kind.key + ".method", kind.methods,
-                                          "Lanes in one bank go one at a time, merge when on one "
-                                          "word, or retry in a compare-and-swap loop."));
-    parameters.push_back(integer_parameter(kind.key + ".passes", kind.passes, 1, 1024, "passes",
-                                           "For each lane, merged word or round."));
-  }
-  return block;
-}
-
 SharedMemory::SharedMemory(const sc_core::sc_module_name& name, const Context& context)
-    : Unit(name),
-      banks_(context.statistics.add_unit("shared")),
-      conflicts_(context.architecture.integer("shared.banks"),
-                 context.architecture.integer("shared.bank_bytes")),
-      jitter_(context.architecture, "shared" + std::to_string(context.cluster)),
-      pass_interval_(context.architecture.integer("load_store.pass_interval")),
-      size_(context.architecture.integer("shared.bytes")),
-      overflow_base_(segment_address(256) + context.cluster * kMaxSharedBytes),
-      accesses_(context.statistics.counter("shared.accesses")),
-      bytes_(context.statistics.counter("shared.bytes")),
-      conflict_passes_(context.statistics.counter("shared.conflict_passes")),
-      overflow_bytes_(context.statistics.counter("shared.overflow_bytes")) {
-  const Architecture& architecture = context.architecture;
+    : Unit(name, context) {
   Rule* rule = rules_.data();
   for (const KindDeclaration& kind : access_kinds()) {
-    rule->cost = {1, architecture.integer(kind.key + ".latency"),
-                  architecture.integer(kind.key + ".interval")};
-    rule->overhead = architecture.integer(kind.key + ".overhead");
+    rule->cost = {1, integer(kind.key + ".latency"), integer(kind.key + ".interval")};
+    rule->overhead = integer(kind.key + ".overhead");
     if (!kind.methods.empty()) {
-      const std::string& method = architecture.choice(kind.key + ".method");
+      const std::string& method = choice(kind.key + ".method");
       if (method != "merged") rule->method = method == "serial" ? Method::serial : Method::loop;
-      rule->cost.passes = architecture.integer(kind.key + ".passes");
+      rule->cost.passes = integer(kind.key + ".passes");
     }
     ++rule;
   }
@@ -164,6 +147,49 @@ Access SharedMemory::split_overflow(Access& access) {
   }
   overflow_bytes_ += overflow.total_bytes();
   return overflow;
+}
+
+}  // namespace
+
+Declarations shared_memory_unit() {
+  // clang-format off
+  Declarations block{.title = "Shared memory", .place = 70, .parameters = {
+    integer_parameter("shared.bytes", 256 << 10, 0, kMaxSharedBytes, "bytes", "In each cluster. Addresses past this go to global memory."),
+    integer_parameter("shared.banks", 64, 1, 4096, "banks", "Consecutive words lie in consecutive banks. All the banks together make one pass a cycle."),
+    integer_parameter("shared.bank_bytes", 4, 1, 4096, "bytes", "In a word."),
+  }, .counters = {
+    {"shared.busy_cycles", "passes", "Made by the banks and their crossbar."},
+    {"shared.accesses", "accesses", "That reached the banks."},
+    {"shared.bytes", "bytes", "Asked for by those."},
+    {"shared.conflict_passes", "passes", "Beyond what those bytes need when spread evenly over the banks."},
+    {"shared.overflow_bytes", "bytes", "Sent to global memory because they lie past `shared.bytes`."},
+  }, .causes = {
+    {"shared_memory", "waited for shared memory"},
+  }, .ideals = {
+    {.name = "shared_memory", .description = "The most banks, merged atomics and one-cycle latency",
+     .signs = {"shared.accesses"}, .fastest = {"shared."}, .largest = {"shared.banks"},
+     .chosen = {"shared.atomic.method=merged", "shared.count.method=merged", "shared.cas.method=merged", "shared.float_add.method=merged"}},
+    {.name = "shared_capacity", .description = "Room for every group's shared memory",
+     .signs = {"shared.overflow_bytes"}, .largest = {"shared.bytes"}},
+  }, .bandwidths = {{"Shared memory", {"shared.bytes"}, bandwidth}},
+  .costs = {{"shared", cost}}, .in_cluster = build_unit<SharedMemory>};
+  // clang-format on
+  std::vector<Parameter>& parameters = block.parameters;
+  for (const KindDeclaration& kind : access_kinds()) {
+    parameters.push_back(cycles_parameter(kind.key + ".latency", kind.latency,
+                                          "From the last pass of " + kind.what + " to its end."));
+    parameters.push_back(
+        cycles_parameter(kind.key + ".interval", 1, "The least until its thread's next access."));
+    parameters.push_back(cycles_parameter(kind.key + ".overhead", 0,
+                                          "From its passes until its thread's next access.", 0));
+    if (kind.methods.empty()) continue;
+    parameters.push_back(choice_parameter(kind.key + ".method", kind.methods,
+                                          "Lanes in one bank go one at a time, merge when on one "
+                                          "word, or retry in a compare-and-swap loop."));
+    parameters.push_back(integer_parameter(kind.key + ".passes", kind.passes, 1, 1024, "passes",
+                                           "For each lane, merged word or round."));
+  }
+  return block;
 }
 
 }  // namespace hdcsim

@@ -68,23 +68,13 @@ Declarations simd_unit() {
 }
 
 SimdUnit::SimdUnit(const sc_core::sc_module_name& name, const Context& context)
-    : Unit(name),
-      crossbar_passes_(context.architecture.integer("simd.permute.crossbar_passes")),
-      switch_cycles_(context.architecture.integer("simd.float.switch_cycles")),
-      flag_bits_(context.architecture.integer("flags.count") *
-                 context.architecture.integer("flags.bits")),
-      flag_latency_(context.architecture.integer("flags.latency")),
-      extra_flag_passes_(context.statistics.counter("flags.extra_passes")) {
-  const Architecture& architecture = context.architecture;
-  const bool split = architecture.boolean("simd.split_pipes");
+    : Unit(name, context) {
+  const bool split = integer("simd.split_pipes") != 0;
   for (const std::string key : {"simd.integer", "simd.float", "simd.special", "simd.permute"}) {
     if (split || pipes_.empty())
-      pipes_.emplace_back(architecture.integer("simd.pipes"), context.statistics,
-                          split ? key : "simd");
-    stages_.emplace_back(pipes_.back(), architecture.integer("simd.width_bits"),
-                         architecture.integer(key + ".interval"),
-                         architecture.integer(key + ".latency"),
-                         context.statistics.counter("simd.bits"));
+      pipes_.emplace_back(integer("simd.pipes"), context_.statistics, split ? key : "simd");
+    stages_.emplace_back(pipes_.back(), integer("simd.width_bits"), integer(key + ".interval"),
+                         integer(key + ".latency"), counter("simd.bits"));
   }
 }
 

@@ -44,13 +44,13 @@ class SimdUnit final : public Unit, public SimdInterface {
   Link<SharedInterface> crossbar_{"crossbar"};
   std::list<PipeGroup> pipes_;
   std::vector<SimdStage> stages_;  ///< by SimdPipe
-  std::uint64_t crossbar_passes_;
-  Cycle switch_cycles_;
+  std::uint64_t crossbar_passes_ = integer("simd.permute.crossbar_passes");
+  Cycle switch_cycles_ = integer("simd.float.switch_cycles");
   std::uint64_t thread_changes_ = 0;  ///< the core's, at this unit's last instruction
-  Divisor flag_bits_;
-  Cycle flag_latency_;
+  Divisor flag_bits_{integer("flags.count") * integer("flags.bits")};
+  Cycle flag_latency_ = integer("flags.latency");
   std::uint32_t flags_in_use_ = 0;
-  std::uint64_t& extra_flag_passes_;
+  std::uint64_t& extra_flag_passes_ = counter("flags.extra_passes");
   Cause latency_cause_ = cause_named("simd_latency");
   Cause flags_cause_ = cause_named("flags");
 };

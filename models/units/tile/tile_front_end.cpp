@@ -24,21 +24,11 @@ Route data_route(const Wait& gate, Ready ready) {
 }  // namespace
 
 TileFrontEnd::TileFrontEnd(const sc_core::sc_module_name& name, const Context& context)
-    : Unit(name),
-      present_(context.architecture.choice("tile.placement") != "none"),
-      queues_(present_ && context.architecture.integer("tile.queue") > 0),
-      result_cause_(cause_named(present_ ? "tile_latency" : "simd_latency")),
-      queue_(context.architecture.integer("tile.queue")),
-      load_bytes_(context.architecture.integer("tile.load_bytes")),
-      store_bytes_(context.architecture.integer("tile.store_bytes")),
-      enable_latency_(present_ ? context.architecture.integer("tile.enable_latency") : 1),
-      move_latency_(context.architecture.integer("tile.move_latency")),
-      macs_(context.statistics.counter("tile.macs")) {
-  if (context.architecture.choice("tile.placement") == "core") own_array_.emplace("own", context);
+    : Unit(name, context) {
+  if (choice("tile.placement") == "core") own_array_.emplace("own", context_);
   if (present_) array_.emplace("array");
   for (std::size_t type = 0; type < kTypeCount; ++type) {
-    macs_by_type_[type] =
-        &context.statistics.counter("tile.macs." + operand_class(static_cast<Type>(type)));
+    macs_by_type_[type] = &counter("tile.macs." + operand_class(static_cast<Type>(type)));
   }
 }
 

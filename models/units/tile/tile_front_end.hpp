@@ -27,18 +27,19 @@ class TileFrontEnd : public Unit {
   std::optional<TileUnit> own_array_;
   std::optional<Link<TileInterface>> array_;  ///< none on a machine with no tile unit
 
-  bool present_;
-  bool queues_;  ///< a multiply may issue before its operands are ready
+  bool present_ = choice("tile.placement") != "none";
+  bool queues_ = present_ &&
+                 integer("tile.queue") > 0;  ///< a multiply may issue before its operands are ready
   Cause busy_cause_ = cause_named("tile_busy");
-  Cause result_cause_;
-  Queue queue_;
+  Cause result_cause_ = cause_named(present_ ? "tile_latency" : "simd_latency");
+  Queue queue_{integer("tile.queue")};
   Wait room_;  ///< in the queue
   Wait move_port_{0, busy_cause_};
-  Divisor load_bytes_;
-  Divisor store_bytes_;
-  Cycle enable_latency_;
-  Cycle move_latency_;
-  std::uint64_t& macs_;
+  Divisor load_bytes_{integer("tile.load_bytes")};
+  Divisor store_bytes_{integer("tile.store_bytes")};
+  Cycle enable_latency_ = present_ ? integer("tile.enable_latency") : 1;
+  Cycle move_latency_ = integer("tile.move_latency");
+  std::uint64_t& macs_ = counter("tile.macs");
   std::array<std::uint64_t*, kTypeCount> macs_by_type_{};
 };
 

@@ -88,18 +88,12 @@ Declarations tile_unit() {
 }
 
 TileUnit::TileUnit(const sc_core::sc_module_name& name, const Context& context)
-    : Unit(name),
-      array_(context.statistics.add_unit("tile"), cause_named("tile_busy")),
-      rows_(context.architecture.integer("tile.rows")),
-      columns_(context.architecture.integer("tile.columns")),
-      chain_latency_(context.architecture.integer("tile.chain_latency")),
-      serial_floats_(context.architecture.boolean("tile.serial_floats")),
-      result_latency_(context.architecture.integer("tile.result_latency")) {
-  const std::string& dataflow = context.architecture.choice("tile.dataflow");
+    : Unit(name, context) {
+  const std::string& dataflow = choice("tile.dataflow");
   if (dataflow == "output-stationary") dataflow_ = Dataflow::output_stationary;
   if (dataflow == "weight-stationary") dataflow_ = Dataflow::weight_stationary;
   for (std::size_t type = 0; type < kTypeCount; ++type) {
-    rates_[type] = context.architecture.real("tile.rate." + operand_class(static_cast<Type>(type)));
+    rates_[type] = real("tile.rate." + operand_class(static_cast<Type>(type)));
   }
 }
 

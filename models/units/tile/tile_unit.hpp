@@ -40,15 +40,15 @@ class TileUnit : public Unit, public TileInterface {
     Cycle chain_latency = 0;
   };
 
-  Pipe array_;
+  Pipe array_{add_unit("tile"), cause_named("tile_busy")};
   Cost last_;
-  Divisor rows_;
-  Divisor columns_;
+  Divisor rows_{integer("tile.rows")};
+  Divisor columns_{integer("tile.columns")};
   Dataflow dataflow_ = Dataflow::broadcast;
   std::array<double, kTypeCount> rates_{};
-  Cycle chain_latency_;
-  bool serial_floats_;
-  Cycle result_latency_;
+  Cycle chain_latency_ = integer("tile.chain_latency");
+  bool serial_floats_ = integer("tile.serial_floats") != 0;
+  Cycle result_latency_ = integer("tile.result_latency");
 };
 
 }  // namespace hdcsim

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/kernel/architecture.hpp"
+#include "models/kernel/clock.hpp"
+#include "models/kernel/declarations.hpp"
+#include "models/kernel/options.hpp"
+
+namespace hdcsim {
+
+/// What every block of one machine is built with.
+struct Context {
+  const Architecture& architecture;
+  const MachineOptions& options;
+  Statistics& statistics;
+  Clock& clock;
+  std::uint32_t cluster = 0;  ///< that the block is in
+  std::uint32_t actor = 0;    ///< its number in the clock, if it acts by itself
+};
+
+/// A module of the machine. Its members can take their parameters and counters where they are
+/// declared, as in `Cycle latency_ = integer("l1.latency")`.
+class Block : public sc_core::sc_module {
+ public:
+  Block(const sc_core::sc_module_name& name, const Context& context)
+      : sc_module(name), context_(context) {}
+
+ protected:
+  std::uint64_t integer(std::string_view key) const { return context_.architecture.integer(key); }
+  double real(std::string_view key) const { return context_.architecture.real(key); }
+  const std::string& choice(std::string_view key) const {
+    return context_.architecture.choice(key);
+  }
+  std::uint64_t& counter(std::string_view key) const { return context_.statistics.counter(key); }
+  /// The counter `unit.busy_cycles`, for one more unit of that kind.
+  std::uint64_t& add_unit(const std::string& unit) const {
+    return context_.statistics.add_unit(unit);
+  }
+
+  const Context context_;
+};
+
+}  // namespace hdcsim
