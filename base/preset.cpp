@@ -28,13 +28,13 @@ void read_settings(const Node& node, const std::string& key, std::vector<Paramet
 
 Preset read_extended(const fs::path& path, const PresetKind& kind,
                      std::vector<Parameter>& parameters, int depth) {
-  constexpr int kMaxDepth = 32;
+  constexpr int kMaxExtends = 32;
   const Node root = read_document(path, kind.format).root;
   if (root.children.empty()) root.refuse("this file is empty");
   if (const Node* base = root.find("extends")) {
-    if (depth == kMaxDepth)
+    if (depth == kMaxExtends)
       base->refuse(fmt::format("these files extend each other in a circle, or more than {} deep",
-                               kMaxDepth));
+                               kMaxExtends));
     read_extended(locate_preset(base->text(), kind, path.parent_path(), base->where), kind,
                   parameters, depth + 1);
   }

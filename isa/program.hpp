@@ -54,16 +54,23 @@ struct Program {
   [[nodiscard]] std::string source_of(const Instruction& instruction) const;
 };
 
+/// What a buffer's name stands for.
+inline std::int64_t buffer_address(std::size_t buffer) {
+  return static_cast<std::int64_t>(segment_address(kFirstBufferSegment + buffer));
+}
+
 /// A grid of groups of threads that all start at one kernel.
 struct Launch {
   static constexpr std::uint32_t kMaxThreads = 4096;
+  static constexpr std::size_t kMaxArguments = 64;
   static constexpr std::uint32_t kMaxGridSide = INT32_MAX;
 
   std::string name;
   std::string kernel;
   std::uint32_t groups_x = 1;
   std::uint32_t groups_y = 1;
-  std::uint32_t threads = 1;  ///< in each group
+  std::uint32_t threads = 1;            ///< in each group
+  std::vector<std::int64_t> arguments;  ///< for `id.argument`: numbers and addresses
 
   [[nodiscard]] std::uint64_t groups() const { return std::uint64_t{groups_x} * groups_y; }
 };

@@ -46,6 +46,7 @@ struct Traits {
   Commutes commutes = Commutes::never;
   bool orders = false;  ///< an atomic that also orders the thread's other accesses
   bool reads_clock = false;
+  bool reads_argument = false;  ///< of its launch, which may be the address of any buffer
   bool integer_result = false;  ///< whatever the instruction's type
   std::uint8_t fills = 0;       ///< besides the fields that follow from `control` and `memory`
   WorkCount work = WorkCount::none;

@@ -54,10 +54,14 @@ bool is_skipped_arithmetic(const Instruction& instruction) {
 /// Follows which values timing mode would not know, and which regions each access can reach.
 class SkippedValues {
  public:
-  explicit SkippedValues(const Program& program)
+  SkippedValues(const Program& program, const std::vector<Launch>& launches)
       : program_(program),
         flows_(program.code.begin(), program.code.end()),
-        findings_(program.code.size()) {}
+        findings_(program.code.size()) {
+    for (const Launch& launch : launches) {
+      for (const std::int64_t value : launch.arguments) arguments_ |= pointed_at_by(value);
+    }
+  }
 
   /// Memory has one fact for each region, whenever it is written; registers have one at each point.
   std::vector<Finding> follow() {
@@ -115,6 +119,7 @@ class SkippedValues {
     Finding& found = findings_[instruction.index] = {.reads = reach_of(flow.source, registers),
                                                      .writes = reach_of(flow.sink, registers)};
     Fact result{is_skipped_arithmetic(instruction)};
+    if (instruction.operation->traits.reads_argument) result.points_into = arguments_;
     for (const RegisterId id : instruction.reads) {
       // An element that is picked at random could lie outside its register, which is a fault.
       if (registers[id].unknown && (flow.steering[id] || flow.picking[id])) found.steered = true;
@@ -143,6 +148,7 @@ class SkippedValues {
   std::vector<ValueFlow> flows_;
   std::vector<Finding> findings_;
   std::array<Fact, Regions().size()> memory_{};
+  Regions arguments_;  ///< that those of any launch point into
   bool memory_changed_ = true;
 };
 
@@ -179,8 +185,8 @@ Needs find_needs(const Program& program, const std::vector<Finding>& found) {
 
 }  // namespace
 
-TimingPlan plan_timing(Program& program) {
-  const std::vector<Finding> found = SkippedValues(program).follow();
+TimingPlan plan_timing(Program& program, const std::vector<Launch>& launches) {
+  const std::vector<Finding> found = SkippedValues(program, launches).follow();
   const Needs needs = find_needs(program, found);
   TimingPlan plan;
   for (std::size_t buffer = 0; buffer < program.buffers.size(); ++buffer) {

@@ -17,6 +17,6 @@ struct TimingPlan {
 
 /// Marks the instructions whose values are skipped. Throws InputError if the program's control
 /// flow, sizes or addresses could depend on one of them.
-TimingPlan plan_timing(Program& program);
+TimingPlan plan_timing(Program& program, const std::vector<Launch>& launches);
 
 }  // namespace hdcsim

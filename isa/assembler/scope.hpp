@@ -29,11 +29,6 @@ struct RegisterOffset {
 using Value =
     std::variant<std::int64_t, double, std::string, Register, RegisterArray, RegisterOffset>;
 
-/// What a buffer's name stands for.
-inline std::int64_t buffer_address(std::size_t buffer) {
-  return static_cast<std::int64_t>(segment_address(kFirstBufferSegment + buffer));
-}
-
 /// The register that a word such as `v12` names outright. Rejects a number that is too high.
 std::optional<Register> numbered_register(const Token& token);
 

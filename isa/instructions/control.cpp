@@ -57,6 +57,14 @@ void identify(Thread& t, const Instruction& i) {
   t.scalar(i.operands[0]) = Get(t);
 }
 
+void argument(Thread& t, const Instruction& i) {
+  const std::vector<std::int64_t>& given = t.launch.arguments;
+  const std::int64_t index = t.integer(i.operands[1]);
+  if (index < 0 || index >= std::ssize(given))
+    fault("there is no argument {}: the launch has {}", index, given.size());
+  t.scalar(i.operands[0]) = given[index];
+}
+
 std::uint64_t thread_index(const Thread& t) { return t.index; }
 std::uint64_t thread_count(const Thread& t) { return t.launch.threads; }
 std::uint64_t group_index(const Thread& t) { return t.group; }
@@ -95,6 +103,7 @@ Family control_family() {
     {"id.y", "rd", kScalar, plain<identify<group_y>>(), "The group's row in the grid."},
     {"id.global", "rd", kScalar, plain<identify<grid_index>>(), "The thread's index in the launch, group * threads + thread."},
     {"id.total", "rd", kScalar, plain<identify<grid_count>>(), "Threads in the launch."},
+    {"id.argument", "rd, #index", {.timing = "scalar", .reads_argument = true, .work = WorkCount::one}, plain<argument>(), "One of the launch's `arguments`, counted from 0."},
     {"time", "rd", {.timing = "scalar", .reads_clock = true, .work = WorkCount::one}, plain<identify<time_stamp>>(), "The cycle in which it issues; with no machine, the instructions so far."},
   }};
   // clang-format on

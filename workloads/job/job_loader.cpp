@@ -38,6 +38,19 @@ void assemble(Job& job, const std::filesystem::path& library) {
   for (const auto& [file, hash] : assembly.file_hashes) job.hashes["program:" + file] = hash;
 }
 
+/// As in assembly, a buffer's name stands for its address.
+std::vector<std::int64_t> read_arguments(const Node& list, const Job& job) {
+  if (list.list().size() > Launch::kMaxArguments)
+    list.refuse(fmt::format("a launch has at most {} arguments", Launch::kMaxArguments));
+  Constants names = job.constants;
+  for (std::size_t i = 0; i < job.buffers.size(); ++i)
+    names[job.buffers[i].name] = buffer_address(i);
+  std::vector<std::int64_t> arguments;
+  for (const Node& node : list.list())
+    arguments.push_back(integer_field(node, names, INT64_MIN, INT64_MAX));
+  return arguments;
+}
+
 /// A grid with no groups is allowed, and is left out.
 void add_launch(const Node& node, const std::string& name, const Job& job,
                 std::vector<Launch>& round) {
@@ -57,15 +70,18 @@ void add_launch(const Node& node, const std::string& name, const Job& job,
     launch.threads =
         static_cast<std::uint32_t>(integer_field(*threads, job.constants, 1, Launch::kMaxThreads));
   }
+  if (const Node* arguments = node.find("arguments"))
+    launch.arguments = read_arguments(*arguments, job);
   if (launch.groups() > 0) round.push_back(launch);
 }
 
 void read_launches(const Node& launches, Job& job) {
   for (const Node& node : launches.list()) {
     const Node* steps = node.find("steps");
-    node.allow_only(steps != nullptr ? std::vector<std::string>{"name", "repeat", "steps"}
-                                     : std::vector<std::string>{"name", "repeat", "kernel",
-                                                                "groups", "threads", "steps"});
+    node.allow_only(steps != nullptr
+                        ? std::vector<std::string>{"name", "repeat", "steps"}
+                        : std::vector<std::string>{"name", "repeat", "kernel", "groups", "threads",
+                                                   "arguments", "steps"});
     const std::string name = node.find("kernel") != nullptr
                                  ? node.text_or("name", node.at("kernel").text())
                                  : node.at("name").text();
@@ -78,7 +94,7 @@ void read_launches(const Node& launches, Job& job) {
       add_launch(node, name, job, round);
     } else {
       for (const Node& step : steps->list()) {
-        step.allow_only({"kernel", "groups", "threads"});
+        step.allow_only({"kernel", "groups", "threads", "arguments"});
         add_launch(step, name, job, round);
       }
     }
@@ -136,7 +152,7 @@ Job Job::prepare(const Workload& workload, const std::filesystem::path& library,
     std::erase_if(job.program.kernels, [&](const Kernel& kernel) {
       return std::ranges::count(job.launches, kernel.name, &Launch::kernel) == 0;
     });
-    job.timing_plan = plan_timing(job.program);
+    job.timing_plan = plan_timing(job.program, job.launches);
   }
   for (std::size_t i = 0; i < job.buffers.size(); ++i) {
     JobBuffer& buffer = job.buffers[i];

@@ -27,7 +27,7 @@ class LoadStoreUnit final : public Unit, public LoadStoreInterface {
 
   void add_routes(Routes& routes) override;
   void begin_launch(const LaunchSource& source) override {
-    may_overflow_ = source.kernel.shared_bytes > shared_bytes_{integer("shared.bytes")};
+    may_overflow_ = source.kernel.shared_bytes > shared_bytes_;
   }
   [[nodiscard]] const Wait& free() const override { return gate_; }
   Wait access(const Access& access, AccessKind kind, Cycle start, ThreadState* thread,
@@ -58,7 +58,7 @@ class LoadStoreUnit final : public Unit, public LoadStoreInterface {
   Wait gate_;
   Cycle pass_interval_ = integer("load_store.pass_interval");
   Cycle shared_interval_ = integer("load_store.shared_interval");
-  std::uint64_t shared_bytes_;
+  std::uint64_t shared_bytes_ = integer("shared.bytes");
   bool may_overflow_ = false;
   Divisor load_bytes_{integer("load_store.load_bytes")};
   Divisor store_bytes_{integer("load_store.store_bytes")};

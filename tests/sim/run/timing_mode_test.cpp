@@ -20,7 +20,7 @@ RunResult run_in(Mode mode, const std::string& workload, const Arguments& parame
 
 TimingPlan plan_of(const std::string& text) {
   Program program = program_of(text);
-  return plan_timing(program);
+  return plan_timing(program, {});
 }
 
 TEST_CASE("timing mode gives a workload's timed figures, or refuses it", "[timing]") {
