@@ -6,6 +6,8 @@ function(hdcsim_compile_options target)
     -Wno-missing-field-initializers
     # g++ 12 warns falsely when a short literal is assigned to a string (its bug 105329).
     "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>"
+    # Collecting its garbage less often saves g++ a sixth of its time.
+    $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=786432>
     # clang warns about the inside of stable_sort in libstdc++ 12.
     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${HDCSIM_WERROR}>:-Werror>)
@@ -33,7 +35,8 @@ function(hdcsim_join_folders target)
       set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
     endif()
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${HDCSIM_UNITY} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${HDCSIM_UNITY} UNITY_BUILD_MODE GROUP
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
 # Precompiles the standard headers that nearly every source needs, and those named.
