@@ -102,6 +102,7 @@ RunResult Accelerator::Parts::simulate(tlm::tlm_fw_transport_if<>& target,
   add_copying(found, "write-back", outside.write_back(found.total.cycles - loading),
               cause_named("drain"));
   found.metrics = job.metrics();
+  found.warnings = job.warnings;
   return found;
 }
 

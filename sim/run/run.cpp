@@ -99,6 +99,7 @@ RunResult run(Job& job, const Architecture& architecture, const RunOptions& opti
   run_launches(job, options, result);
   if (values) result.check = check_outputs(job);
   result.metrics = job.metrics();
+  result.warnings = job.warnings;
   find_writers(job, options, result);
   return result;
 }

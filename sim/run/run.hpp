@@ -61,6 +61,7 @@ struct RunResult {
   std::uint64_t saturations = 0;
   CheckResult check;
   Metrics metrics;
+  std::vector<std::string> warnings;  ///< the job's
   /// False for a replay whose records could have been others on this machine. A live run follows
   /// its own timing, and is always exact.
   bool replay_exact = true;

@@ -28,6 +28,10 @@ const T& constant_of(const Job& job, std::string_view name, std::string_view kin
 
 }  // namespace
 
+void Job::warn(const std::string& sentence) const {
+  if (std::ranges::count(warnings, sentence) == 0) warnings.push_back(sentence);
+}
+
 void Job::refuse(std::string_view cause) const { throw InputError({workload.name}, cause); }
 
 std::int64_t Job::integer(std::string_view name) const {

@@ -58,6 +58,8 @@ struct Job {
   /// Those of the workload file, then those of the host.
   [[nodiscard]] Metrics metrics() const;
 
+  /// Says, once, what makes the results doubtful. Every report of the run repeats it.
+  void warn(const std::string& sentence) const;
   /// Throws an InputError that names the workload.
   [[noreturn]] void refuse(std::string_view cause) const;
 
@@ -65,8 +67,9 @@ struct Job {
   Constants constants;
   std::deque<JobBuffer> buffers;
   Program program;
-  std::vector<Launch> launches;  ///< neighbours with one name are reported as one
-  std::unique_ptr<Host> host;    ///< null if the workload has none
+  std::vector<Launch> launches;               ///< neighbours with one name are reported as one
+  std::unique_ptr<Host> host;                 ///< null if the workload has none
+  mutable std::vector<std::string> warnings;  ///< scoring a finished job may add to them
   std::optional<TimingPlan> timing_plan;
   std::uint64_t max_cycles = kDefaultMaxCycles;
   std::map<std::string, std::string>

@@ -132,7 +132,7 @@ void add_figures(Report& report, const Study& study) {
 
 /// What a reader should know before trusting the figures.
 std::vector<std::string> caveats(const RunResult& result) {
-  std::vector<std::string> sentences;
+  std::vector<std::string> sentences = result.warnings;
   if (result.saturations > 0)
     sentences.push_back("counters saturated " + with_commas(result.saturations) + " times.");
   if (!result.replay_exact) {
