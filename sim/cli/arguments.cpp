@@ -16,14 +16,12 @@ namespace {
 
 namespace po = boost::program_options;
 
-std::string long_name(const Option& option) { return option.name.substr(0, option.name.find(',')); }
-
 std::vector<po::option> split(const Command& command, const std::vector<std::string>& arguments) {
   po::options_description known;
   std::vector<std::string> names;
   for (const Option& option : command.options) {
     known.add_options()(option.name.c_str(), new po::untyped_value(option.value.empty()));
-    names.push_back("--" + long_name(option));
+    names.push_back("--" + option.long_name());
   }
   try {
     // An abbreviation would stop working when another option is added.
@@ -60,7 +58,7 @@ void parse_arguments(const Command& command, const std::vector<std::string>& arg
     }
     std::vector<std::string>& values = invocation.options[given.string_key];
     if (!values.empty() &&
-        !std::ranges::find(command.options, given.string_key, long_name)->repeats) {
+        !std::ranges::find(command.options, given.string_key, &Option::long_name)->repeats) {
       throw InputError(fmt::format("option '--{}' is given twice", given.string_key));
     }
     values.push_back(given.value.empty() ? "" : given.value[0]);
@@ -81,6 +79,13 @@ std::optional<std::uint64_t> Invocation::count(const std::string& name) const {
   Parameter number{.key = "--" + name, .least = 0};
   number.set_from_text(text(name), {});
   return std::get<std::int64_t>(number.value);
+}
+
+std::size_t Invocation::choice(const std::string& name, std::span<const std::string_view> choices,
+                               const std::string& fallback) const {
+  Parameter chosen = choice_parameter("--" + name, {choices.begin(), choices.end()}, "");
+  chosen.set_from_text(text(name, fallback), {});
+  return std::ranges::find(choices, chosen.text()) - choices.begin();
 }
 
 void Invocation::check_output(const std::string& option) const {

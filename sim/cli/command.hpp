@@ -6,6 +6,7 @@
 #include <iosfwd>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,12 @@ struct Option {
   std::string value;  ///< what to call its value in the help; empty for a switch
   std::string help;
   bool repeats = false;
+
+  [[nodiscard]] std::string long_name() const { return name.substr(0, name.find(',')); }
+  /// Empty if it has no short form.
+  [[nodiscard]] std::string letter() const {
+    return name == long_name() ? "" : name.substr(name.size() - 1);
+  }
 };
 
 /// One use of a command: its arguments and where it writes.
@@ -40,6 +47,10 @@ struct Invocation {
   [[nodiscard]] std::string text(const std::string& name, const std::string& fallback = "") const;
   /// A whole number from 0, if the option was given.
   [[nodiscard]] std::optional<std::uint64_t> count(const std::string& name) const;
+  /// The position of the option's value among the choices.
+  [[nodiscard]] std::size_t choice(const std::string& name,
+                                   std::span<const std::string_view> choices,
+                                   const std::string& fallback) const;
 
   /// Refuses now a file that could not be written after a long run.
   void check_output(const std::string& option) const;
@@ -57,6 +68,13 @@ struct Command {
 /// Reads a command's arguments into `invocation`. Throws InputError.
 void parse_arguments(const Command& command, const std::vector<std::string>& arguments,
                      Invocation& invocation);
+
+using CommandList = std::map<std::string_view, Command (*)()>;
+
+/// For `hdcsim --complete WORD...`: what the last of `words` could become, one a line. A line
+/// `<files>` asks the shell to add the names of files. It all follows from the commands' own
+/// operands and options.
+std::string completions(const CommandList& commands, const std::vector<std::string>& words);
 
 /// The whole program: `arguments` are those after its name. Returns the exit status.
 int run_command_line(const std::vector<std::string>& arguments, std::ostream& out,

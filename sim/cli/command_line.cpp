@@ -7,7 +7,6 @@
 
 #include "base/error.hpp"
 #include "sim/cli/command.hpp"
-#include "sim/cli/completion.hpp"
 #include "sim/run/installation.hpp"
 
 // The generated list needs Command.
@@ -36,12 +35,10 @@ std::string command_help(std::string_view name, const Command& command) {
                   command.operands, command.options.empty() ? "" : " [OPTION]...", command.summary);
   if (!command.options.empty()) text += "\n";
   for (const Option& option : command.options) {
-    const std::size_t comma = option.name.find(',');
-    const std::string short_form =
-        comma == std::string::npos ? "   " : fmt::format("-{},", option.name.substr(comma + 1));
-    text += fmt::format("  {} {:<22}{}{}\n", short_form,
-                        fmt::format("--{} {}", option.name.substr(0, comma), option.value),
-                        option.help, option.repeats ? " (repeatable)" : "");
+    const std::string short_form = option.letter().empty() ? "   " : "-" + option.letter() + ",";
+    text += fmt::format("  {} {:<21} {}{}\n", short_form,
+                        fmt::format("--{} {}", option.long_name(), option.value), option.help,
+                        option.repeats ? " (repeatable)" : "");
   }
   return text;
 }

@@ -1,7 +1,9 @@
-// Options that several commands have.
+// The options and operands that several commands have.
 #pragma once
 
 #include "sim/cli/command.hpp"
+#include "sim/report/report.hpp"
+#include "sim/tools/profile/analysis.hpp"
 
 namespace hdcsim {
 
@@ -17,5 +19,24 @@ inline Option technology_option() {
   return {"technology", "NAME", "for energy and area: 45nm (the default), 7nm or a file"};
 }
 inline Option output_option() { return {"output,o", "FILE", "write to this file"}; }
+
+/// A command's own options, and then `--json`, `--html`, `--profile` and `--technology`.
+std::vector<Option> with_report_options(std::vector<Option> options);
+
+Architecture architecture_of(const Invocation& call);
+Mode mode_of(const Invocation& call);
+Technology technology_of(const Invocation& call);
+/// The program of the workload, or of the assembly file, that the first operand names.
+Program load_program(const Invocation& call);
+
+/// Refuses a command in which one output would replace another, or the workload, trace or
+/// architecture that the command names.
+void check_distinct_files(const Invocation& call);
+
+/// Refuses bad ones before the run.
+StudyOptions study_options(const Invocation& call, Mode mode);
+
+/// In the formats that were asked for. The text gives way to one that goes to stdout.
+void write_report(const Invocation& call, const report::Report& report);
 
 }  // namespace hdcsim

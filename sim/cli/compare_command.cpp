@@ -2,7 +2,6 @@
 
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/progress_line.hpp"
-#include "sim/cli/report_options.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/tools/compare/comparison_report.hpp"
 #include "sim/tools/summary/check_text.hpp"

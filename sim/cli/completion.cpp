@@ -1,9 +1,9 @@
-#include "sim/cli/completion.hpp"
-
+// The candidates that the scripts in completion/ ask for.
 #include <algorithm>
 #include <set>
-#include <sstream>
 
+#include "base/text.hpp"
+#include "sim/cli/command.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/run.hpp"
 
@@ -14,18 +14,12 @@ using Words = std::vector<std::string>;
 
 constexpr const char* kFiles = "<files>";
 
-Words split(const std::string& text, char separator) {
-  Words parts;
-  std::istringstream stream(text);
-  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
-  return parts;
-}
-
 /// The option that `--arch` or `-p` names, if any.
 const Option* option_named(const Command& command, const std::string& word) {
   for (const Option& option : command.options) {
-    const Words names = split(option.name, ',');
-    if (word == "--" + names[0] || (names.size() > 1 && word == "-" + names[1])) return &option;
+    const std::string letter = option.letter();
+    if (word == "--" + option.long_name() || (!letter.empty() && word == "-" + letter))
+      return &option;
   }
   return nullptr;
 }
@@ -56,7 +50,7 @@ class Completer {
       offer_values(*waiting);
     } else if (word_.starts_with('-') || !offer_operands(command)) {
       offer("--help");
-      for (const Option& option : command.options) offer("--" + split(option.name, ',')[0]);
+      for (const Option& option : command.options) offer("--" + option.long_name());
     }
   }
 
@@ -80,11 +74,11 @@ class Completer {
 
   /// False if the command has all the operands that it takes.
   bool offer_operands(const Command& command) {
-    const Words wanted = split(command.operands, ' ');
+    const std::vector<std::string_view> wanted = words_of(command.operands);
     if (operands_.size() >= wanted.size() && !command.operands.ends_with("...")) return false;
-    std::string kinds = wanted[std::min(operands_.size(), wanted.size() - 1)];
+    std::string kinds(wanted[std::min(operands_.size(), wanted.size() - 1)]);
     std::erase_if(kinds, [](char c) { return c == '[' || c == ']' || c == '.'; });
-    for (const std::string& kind : split(kinds, '|')) {
+    for (const std::string_view kind : words_of(kinds, "|")) {
       if (kind == "TABLE") {
         offer_stems(validation_folder() / "tables");
       } else if (std::ranges::none_of(kind, [](char c) { return c >= 'A' && c <= 'Z'; })) {
@@ -99,7 +93,7 @@ class Completer {
   }
 
   void offer_values(const Option& option) {
-    const std::string name = split(option.name, ',')[0];
+    const std::string name = option.long_name();
     if (name == "set" || name == "param" || name == "vary") {
       offer_assignments(parameters_for(name));
     } else if (name == "mode") {
@@ -146,7 +140,7 @@ class Completer {
   /// An empty one, if the line names none that can be read.
   [[nodiscard]] Workload workload() const {
     try {
-      return operands_.empty() ? Workload{} : Workload::load(operands_[0], workloads_folder());
+      return operands_.empty() ? Workload{} : load_workload(operands_[0]);
     } catch (const InputError&) {
       return {};
     }

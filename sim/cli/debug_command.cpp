@@ -12,8 +12,7 @@ namespace {
 Status debug_workload(const Invocation& call) {
   const bool scripted = call.text("script", "-") != "-";
   std::istringstream script(scripted ? read_text(call.text("script")) : "");
-  const Architecture architecture =
-      load_architecture(call.text("arch", "default"), call.all("set"));
+  const Architecture architecture = architecture_of(call);
   const std::optional<std::uint64_t> max_cycles = call.count("max-cycles");
   Job job = load_job(call.operands[0], call.all("param"));
 

@@ -1,7 +1,5 @@
 #include "isa/assembler/assembler.hpp"
 #include "sim/cli/common_options.hpp"
-#include "sim/cli/distinct_files.hpp"
-#include "sim/cli/program_operand.hpp"
 
 namespace hdcsim {
 namespace {

@@ -1,13 +1,10 @@
-#include "sim/cli/distinct_files.hpp"
-
-#include <algorithm>
 #include <filesystem>
 
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "sim/cli/common_options.hpp"
 #include "sim/run/installation.hpp"
-#include "workloads/job/workload.hpp"
 
 namespace hdcsim {
 namespace {
@@ -21,9 +18,8 @@ struct NamedFile {
 
 std::vector<NamedFile> inputs_of(const Invocation& call) {
   std::vector<NamedFile> files;
-  const std::vector<std::string> shipped = workload_names(workloads_folder());
   for (const std::string& operand : call.operands) {
-    if (std::ranges::count(shipped, operand) == 0) files.push_back({"the input", operand});
+    if (!is_shipped_workload(operand)) files.push_back({"the input", operand});
   }
   for (const std::string option : {"arch", "technology"}) {
     for (const std::string& name : call.all(option)) {

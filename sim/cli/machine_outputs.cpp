@@ -1,6 +1,5 @@
 #include "sim/cli/machine_outputs.hpp"
 
-#include <algorithm>
 #include <ostream>
 
 #include <fmt/core.h>
@@ -17,14 +16,6 @@ bool wanted(const Invocation& call, const RunOptions& options, const std::string
     throw InputError(fmt::format("--{} needs a machine, and --mode functional has none", file));
   if (call.text(file) == "-") throw InputError(fmt::format("--{} needs a file's name", file));
   return call.has(file);
-}
-
-Dialect dialect_of(const Invocation& call) {
-  Parameter choice =
-      choice_parameter("--dram-format", {kDialectNames.begin(), kDialectNames.end()}, "");
-  choice.set_from_text(call.text("dram-format", "dramsim3"), {});
-  return static_cast<Dialect>(std::ranges::find(kDialectNames, choice.text()) -
-                              kDialectNames.begin());
 }
 
 }  // namespace
@@ -49,8 +40,10 @@ MachineOutputs::MachineOutputs(const Invocation& call, const Architecture& archi
     options.machine_observers.push_back(&timeline_.emplace(architecture.cores(), window));
   }
   if (wanted(call, options, "dram-trace", "dram-format")) {
+    const auto dialect =
+        static_cast<Dialect>(call.choice("dram-format", kDialectNames, "dramsim3"));
     options.machine_observers.push_back(
-        &dram_trace_.emplace(call.text("dram-trace"), dialect_of(call), architecture));
+        &dram_trace_.emplace(call.text("dram-trace"), dialect, architecture));
   }
 }
 

@@ -62,8 +62,7 @@ void require_absent(const fs::path& path) {
 
 /// The folder as an operand that is neither an option nor a shipped workload.
 std::string operand_for(const std::string& folder) {
-  const std::vector<std::string> shipped = workload_names(workloads_folder());
-  const bool ambiguous = folder.starts_with('-') || std::ranges::count(shipped, folder) > 0;
+  const bool ambiguous = folder.starts_with('-') || is_shipped_workload(folder);
   return shell_line({ambiguous ? "./" + folder : folder});
 }
 

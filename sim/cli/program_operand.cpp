@@ -1,9 +1,6 @@
-#include "sim/cli/program_operand.hpp"
-
-#include <algorithm>
-
 #include "isa/assembler/assembler.hpp"
 #include "isa/assembler/expression.hpp"
+#include "sim/cli/common_options.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/run.hpp"
 
@@ -23,8 +20,7 @@ Constant constant_from(const Assignment& setting) {
 
 Program load_program(const Invocation& call) {
   const std::filesystem::path path = call.operands[0];
-  const std::vector<std::string> shipped = workload_names(workloads_folder());
-  const bool named = std::ranges::find(shipped, call.operands[0]) != shipped.end();
+  const bool named = is_shipped_workload(call.operands[0]);
   const bool missing = !path.has_extension() && !std::filesystem::exists(path);
   if (named || missing || path.extension() == ".toml" || std::filesystem::is_directory(path)) {
     return load_job(path.string(), call.all("param")).program;

@@ -3,7 +3,6 @@
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/machine_outputs.hpp"
 #include "sim/cli/progress_line.hpp"
-#include "sim/cli/report_options.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/tools/summary/run_report.hpp"
 
@@ -12,8 +11,7 @@ namespace {
 
 Status replay_trace(const Invocation& call) {
   RunOptions options{.max_cycles = call.count("max-cycles")};
-  const Architecture architecture =
-      load_architecture(call.text("arch", "default"), call.all("set"));
+  const Architecture architecture = architecture_of(call);
   const StudyOptions wanted = study_options(call, options.mode);
   MachineOutputs outputs(call, architecture, options);
 

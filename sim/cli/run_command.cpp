@@ -1,9 +1,7 @@
 #include "isa/analysis/race_checker.hpp"
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/machine_outputs.hpp"
-#include "sim/cli/mode_option.hpp"
 #include "sim/cli/progress_line.hpp"
-#include "sim/cli/report_options.hpp"
 #include "sim/tools/summary/check_text.hpp"
 #include "sim/tools/summary/run_report.hpp"
 #include "workloads/data/files.hpp"
@@ -40,8 +38,7 @@ Status run_workload(const Invocation& call) {
   RunOptions options{.mode = allowed_mode(call), .max_cycles = call.count("max-cycles")};
   RaceChecker races;
   if (call.has("check-races")) options.execution_observers.push_back(&races);
-  const Architecture architecture =
-      load_architecture(call.text("arch", "default"), call.all("set"));
+  const Architecture architecture = architecture_of(call);
   const StudyOptions wanted = study_options(call, options.mode);
   options.trace = trace_of(call);
   MachineOutputs outputs(call, architecture, options);

@@ -4,11 +4,9 @@
 #include "base/file.hpp"
 #include "base/processes.hpp"
 #include "sim/cli/common_options.hpp"
-#include "sim/cli/mode_option.hpp"
-#include "sim/cli/report_options.hpp"
-#include "sim/tools/sweep/progress.hpp"
+#include "sim/cli/progress_line.hpp"
+#include "sim/tools/sweep/results.hpp"
 #include "sim/tools/sweep/slurm.hpp"
-#include "sim/tools/sweep/sweep_report.hpp"
 
 namespace hdcsim {
 namespace {
@@ -82,9 +80,8 @@ std::optional<SlurmOptions> slurm_options_of(const Invocation& call) {
   }
   if (call.has("partition")) options.sbatch.push_back("--partition=" + call.text("partition"));
   for (const Option& option : plan_options()) {
-    const std::string name = option.name.substr(0, option.name.find(','));
-    for (const std::string& value : call.all(name))
-      options.command.push_back(fmt::format("--{}={}", name, value));
+    for (const std::string& value : call.all(option.long_name()))
+      options.command.push_back(fmt::format("--{}={}", option.long_name(), value));
   }
   return options;
 }
@@ -107,9 +104,11 @@ void simulate_listed_rows(const Invocation& call, const Plan& plan, const Folder
 
 void simulate_here(const Invocation& call, const Plan& plan, const Folder& folder, const Rows& rows,
                    std::size_t jobs) {
-  PointsLine line(call.interactive ? &call.err : nullptr, rows.size());
+  ProgressLine line(call);
+  line.show(0, rows.size());
   std::size_t done = 0;
-  simulate_rows(plan, folder, rows, jobs, [&](std::size_t, const Outcome&) { line.show(++done); });
+  simulate_rows(plan, folder, rows, jobs,
+                [&](std::size_t, const Outcome&) { line.show(++done, rows.size()); });
 }
 
 void simulate_on_slurm(const Invocation& call, const Plan& plan, const Folder& folder,
@@ -117,11 +116,12 @@ void simulate_on_slurm(const Invocation& call, const Plan& plan, const Folder& f
   const SlurmJob job = submit(folder, rows, options);
   call.err << fmt::format("hdcsim: submitted Slurm job {}, with its logs in {}\n", job.id,
                           folder.slurm().string());
-  PointsLine line(call.interactive ? &call.err : nullptr, rows.size());
+  ProgressLine line(call);
+  line.show(0, rows.size());
   wait_for(job, [&] {
     if (!call.interactive) return;
-    line.show(
-        std::ranges::count_if(rows, [&](auto row) { return folder.has(plan.identity(row)); }));
+    line.show(std::ranges::count_if(rows, [&](auto row) { return folder.has(plan.identity(row)); }),
+              rows.size());
   });
 }
 

@@ -1,5 +1,4 @@
 #include "sim/cli/common_options.hpp"
-#include "sim/cli/report_options.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/tools/validation/validation.hpp"
 

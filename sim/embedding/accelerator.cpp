@@ -7,7 +7,6 @@
 #include "sim/embedding/control_registers.hpp"
 #include "sim/embedding/loading.hpp"
 #include "sim/embedding/platform_memory.hpp"
-#include "sim/run/energy.hpp"
 #include "sim/run/launches.hpp"
 
 namespace hdcsim {

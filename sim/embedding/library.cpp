@@ -5,7 +5,6 @@
 
 #include "base/file.hpp"
 #include "sim/embedding/loading.hpp"
-#include "sim/run/energy.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/tools/summary/check_text.hpp"
 #include "sim/tools/summary/run_report.hpp"

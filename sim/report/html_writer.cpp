@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "page_assets.hpp"
-#include "sim/report/markup.hpp"
 #include "sim/report/report.hpp"
 
 namespace hdcsim::report {
@@ -72,6 +71,20 @@ struct PageParts {
 };
 
 }  // namespace
+
+std::string escape(std::string_view words) {
+  std::string escaped;
+  for (const char c : words) {
+    if (std::string_view("<>&\"'").find(c) != std::string_view::npos) {
+      escaped += "&#" + std::to_string(c) + ";";
+    } else if (static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t') {
+      escaped += "\uFFFD";
+    } else {
+      escaped += c;
+    }
+  }
+  return escaped;
+}
 
 std::string to_html(const Report& report) {
   PageParts parts;

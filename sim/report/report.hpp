@@ -104,6 +104,10 @@ struct Report {
   Json data;                  ///< for scripts: JSON and CSV
 };
 
+/// Text as it may stand in HTML or SVG, between tags or in a quoted attribute. Bytes that XML
+/// forbids become U+FFFD, so that a saved chart always opens.
+std::string escape(std::string_view words);
+
 std::string to_text(const Report& report);
 /// One page that needs no other file and no network.
 std::string to_html(const Report& report);

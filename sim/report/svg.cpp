@@ -6,8 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "sim/report/markup.hpp"
-
 namespace hdcsim::report {
 namespace {
 

@@ -1,9 +1,11 @@
 #include "sim/run/installation.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <vector>
 
 #include "base/error.hpp"
+#include "workloads/job/workload.hpp"
 
 // Where the files were that came with the library when the program was linked, or null. It is
 // defined by sim/run/checkout.cpp, by sim/cli/main.cpp, or for a user's program by hdcsim.hpp.
@@ -46,6 +48,10 @@ fs::path presets_folder() { return shipped("models/presets"); }
 fs::path workloads_folder() { return shipped("workloads/shipped"); }
 fs::path library_folder() { return shipped("workloads/library"); }
 fs::path validation_folder() { return shipped("sim/validation"); }
+
+bool is_shipped_workload(const std::string& name) {
+  return std::ranges::count(workload_names(workloads_folder()), name) > 0;
+}
 
 std::optional<fs::path> manual_folder() {
   for (const fs::path& place : places_to_look()) {

@@ -15,6 +15,8 @@ std::filesystem::path workloads_folder();
 std::filesystem::path library_folder();
 std::filesystem::path validation_folder();
 
+bool is_shipped_workload(const std::string& name);
+
 /// Nothing, if the manual was left out of the installation.
 std::optional<std::filesystem::path> manual_folder();
 

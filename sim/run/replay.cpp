@@ -1,7 +1,5 @@
 #include "sim/run/replay.hpp"
 
-#include <algorithm>
-
 #include "base/file.hpp"
 #include "base/text.hpp"
 #include "sim/run/dram_trace.hpp"
@@ -55,8 +53,7 @@ RunResult replay(const AccessTrace& trace, Architecture architecture, const RunO
 bool is_trace(const std::filesystem::path& path) {
   const std::string extension = fold_case(path.extension().string());
   if (extension == ".trace" || extension == ".access") return true;
-  const std::vector<std::string> shipped = workload_names(workloads_folder());
-  if (std::ranges::find(shipped, path.string()) != shipped.end()) return false;
+  if (is_shipped_workload(path.string())) return false;
   std::error_code ignored;
   return extension != ".toml" && extension != ".s" &&
          std::filesystem::is_regular_file(path, ignored);

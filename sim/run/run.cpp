@@ -70,10 +70,15 @@ void RunResult::add_launch(const std::string& name, const Statistics& statistics
   total += statistics;
 }
 
-Job load_job(const std::string& name_or_path, const std::vector<std::string>& settings, Mode mode) {
+Workload load_workload(const std::string& name_or_path, const std::vector<std::string>& settings) {
   Workload workload = Workload::load(name_or_path, workloads_folder());
   for (const std::string& setting : settings) workload.set(Assignment::parse("-p", setting));
-  return Job::prepare(workload, library_folder(), mode == Mode::timing);
+  return workload;
+}
+
+Job load_job(const std::string& name_or_path, const std::vector<std::string>& settings, Mode mode) {
+  return Job::prepare(load_workload(name_or_path, settings), library_folder(),
+                      mode == Mode::timing);
 }
 
 Architecture load_architecture(const std::string& name_or_path,
@@ -82,6 +87,10 @@ Architecture load_architecture(const std::string& name_or_path,
   for (const std::string& setting : settings) architecture.set(Assignment::parse("--set", setting));
   architecture.validate();
   return architecture;
+}
+
+Technology technology(const std::string& name_or_path) {
+  return load_technology(name_or_path, presets_folder().parent_path() / "technology");
 }
 
 RunResult run(Job& job, const Architecture& architecture, const RunOptions& options) {

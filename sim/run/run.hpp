@@ -9,6 +9,7 @@
 
 #include "isa/execution/executor.hpp"
 #include "models/machine/machine.hpp"
+#include "models/physical/estimate.hpp"
 #include "workloads/job/check.hpp"
 
 namespace hdcsim {
@@ -80,13 +81,20 @@ struct RunResult {
   void add_launch(const std::string& name, const Statistics& statistics);
 };
 
-/// A shipped or a user's workload, with `NAME=VALUE` settings, ready to run.
+/// A shipped or a user's workload, with `NAME=VALUE` settings.
+Workload load_workload(const std::string& name_or_path,
+                       const std::vector<std::string>& settings = {});
+/// The same, ready to run.
 Job load_job(const std::string& name_or_path, const std::vector<std::string>& settings = {},
              Mode mode = Mode::timed);
 
 /// A shipped or a user's architecture, with `KEY=VALUE` settings.
 Architecture load_architecture(const std::string& name_or_path,
                                const std::vector<std::string>& settings = {});
+
+inline constexpr const char* kDefaultTechnology = "45nm";
+/// A shipped table or a user's file.
+Technology technology(const std::string& name_or_path = kDefaultTechnology);
 
 /// Leaves the outputs in the job's buffers. Throws InputError or ProgramFault.
 /// After a mismatch it loads and runs the workload again, to find who wrote the element.

@@ -11,8 +11,8 @@
 #include "sim/run/installation.hpp"
 #include "sim/tools/summary/check_text.hpp"
 #include "sim/tools/summary/figures.hpp"
-#include "sim/tools/summary/profile_sections.hpp"
 #include "sim/tools/summary/run_charts.hpp"
+#include "sim/tools/summary/run_report.hpp"
 
 namespace hdcsim {
 namespace {
@@ -195,15 +195,15 @@ Table lines_table(const Contest& contest) {
 }
 
 void add_contest(Report& report, const Contest& contest) {
-  const auto add_unless_empty = [&](Table table, Shown shown) {
+  const auto add_unless_empty = [&](Table table, Shown shown = Shown::everywhere) {
     if (!table.rows.empty()) report.add(std::move(table), shown);
   };
   report.heading(contest.name);
   report.add(results_table(contest));
   add_findings(report, contest);
   report.add(time_by_cause(contest), "The average core's time, by cause.");
-  add_unless_empty(moved_table(contest), Shown::everywhere);
-  add_unless_empty(ideal_speedups_table(contest), Shown::everywhere);
+  add_unless_empty(moved_table(contest));
+  add_unless_empty(ideal_speedups_table(contest));
   report.add(program_table(contest));
   report.add(energy_by_unit(contest), "By unit, leakage included.");
   if (!contest.runs[0].analysis.profile) return;

@@ -9,7 +9,6 @@
 
 #include "isa/assembler/assembler.hpp"
 #include "sim/tools/debug/debugger.hpp"
-#include "sim/tools/debug/line_editor.hpp"
 
 namespace hdcsim::debug {
 namespace {

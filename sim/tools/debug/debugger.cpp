@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include "sim/report/numbers.hpp"
-#include "sim/tools/debug/stall.hpp"
 #include "sim/tools/summary/check_text.hpp"
 
 namespace hdcsim::debug {

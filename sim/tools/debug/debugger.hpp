@@ -109,4 +109,11 @@ class Debugger : FollowedRun::Listener {
   FollowedRun run_;
 };
 
+/// Why an instruction issued no sooner, for the moment of FollowedRun::Listener::issuing.
+std::string explain_stall(const FollowedRun& run, const FollowedThread& thread,
+                          const IssueEvent& event);
+
+/// The next line typed, or nothing at the end of input. Ctrl-C abandons a line and asks again.
+std::optional<std::string> edited_line(const char* prompt);
+
 }  // namespace hdcsim::debug

@@ -1,5 +1,4 @@
-#include "sim/tools/debug/line_editor.hpp"
-
+// Reading from a terminal with libedit, which gives the keys of a shell and a history.
 #include <cerrno>
 #include <clocale>
 #include <cstdio>
@@ -7,6 +6,8 @@
 #include <memory>
 
 #include <editline/readline.h>
+
+#include "sim/tools/debug/debugger.hpp"
 
 namespace hdcsim::debug {
 

@@ -1,10 +1,10 @@
 #include "sim/tools/debug/register_names.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <sstream>
 
 #include "base/file.hpp"
+#include "base/text.hpp"
 
 namespace hdcsim::debug {
 namespace {
@@ -95,11 +95,7 @@ std::optional<RegisterNames::Spelling> RegisterNames::spelling_of(std::span<cons
   if (!spelling.element) return spelling;
   const auto close = std::ranges::find_if(tokens, [](const Token& token) { return token.is("]"); });
   if (!tokens[1].is("[") || close != tokens.end() - 1) return std::nullopt;
-  const std::string& digits = tokens[2].text;
-  std::uint32_t subscript = 0;
-  if (tokens.size() == 4 &&
-      std::from_chars(digits.data(), digits.data() + digits.size(), subscript).ptr ==
-          digits.data() + digits.size())
+  if (std::uint32_t subscript = 0; tokens.size() == 4 && parse_all(tokens[2].text, subscript))
     spelling.subscript = subscript;
   return spelling;
 }

@@ -1,7 +1,7 @@
-#include "sim/tools/debug/stall.hpp"
-
+// Why an instruction issued no sooner.
 #include <fmt/core.h>
 
+#include "sim/tools/debug/debugger.hpp"
 #include "sim/tools/debug/values.hpp"
 
 namespace hdcsim::debug {

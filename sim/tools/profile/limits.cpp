@@ -1,10 +1,10 @@
-#include "sim/tools/profile/limits.hpp"
-
+// What limits a run, found by making one resource ideal at a time and simulating again.
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "base/ratio.hpp"
+#include "sim/tools/profile/analysis.hpp"
 
 namespace hdcsim {
 namespace {

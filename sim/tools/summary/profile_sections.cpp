@@ -1,5 +1,4 @@
-#include "sim/tools/summary/profile_sections.hpp"
-
+// The sections of a run's report that come from its profile: source lines, banks and limits.
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -9,6 +8,7 @@
 #include "base/ratio.hpp"
 #include "sim/report/numbers.hpp"
 #include "sim/tools/summary/run_charts.hpp"
+#include "sim/tools/summary/run_report.hpp"
 
 namespace hdcsim {
 namespace {

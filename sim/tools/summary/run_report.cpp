@@ -10,7 +10,6 @@
 #include "sim/run/installation.hpp"
 #include "sim/tools/summary/check_text.hpp"
 #include "sim/tools/summary/figures.hpp"
-#include "sim/tools/summary/profile_sections.hpp"
 #include "sim/tools/summary/run_charts.hpp"
 
 namespace hdcsim {

@@ -15,4 +15,10 @@ Json host_json(const RunResult& result);
 /// A path keeps only its last part, so that how it was spelt changes nothing.
 Json parameters_json(const std::vector<Parameter>& parameters);
 
+/// Its sections on source lines, banks and limits.
+void add_profile(report::Report& report, const Study& study);
+
+/// Short, and indented by its depth in macros. Its tip is the whole line.
+report::Cell source_cell(const ProfiledLine& line);
+
 }  // namespace hdcsim

@@ -52,10 +52,8 @@ void add_path(Digest& digest, const fs::path& path, const fs::path& results) {
   for (const fs::path& file : files) add_file(digest.add(file.string()), file);
 }
 
-Job load_workload(const Plan& plan, std::size_t row, Digest& digest) {
-  Workload workload = Workload::load(plan.request().subject, workloads_folder());
-  for (const std::string& setting : plan.workload_settings(row))
-    workload.set(Assignment::parse("-p", setting));
+Job load_and_digest(const Plan& plan, std::size_t row, Digest& digest) {
+  const Workload workload = load_workload(plan.request().subject, plan.workload_settings(row));
   // A host may keep what it reads, such as the true labels, out of every buffer. The files are
   // hashed before it reads them, so that a change in between shows as stale.
   for (const Parameter& parameter : workload.parameters) {
@@ -88,7 +86,7 @@ Inputs Inputs::load(const Plan& plan, std::size_t row) {
     if (plan.replays()) {
       add_path(digest.add(plan.request().subject), plan.request().subject, {});
     } else {
-      inputs.job = load_workload(plan, row, digest);
+      inputs.job = load_and_digest(plan, row, digest);
     }
   } catch (const InputError& error) {
     inputs.refusal = error.what();

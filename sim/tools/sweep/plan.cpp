@@ -10,22 +10,13 @@
 #include "sim/run/replay.hpp"
 
 namespace hdcsim::sweep {
-namespace {
-
-std::vector<Parameter> workload_parameters(const Request& request) {
-  Workload workload = Workload::load(request.subject, workloads_folder());
-  for (const std::string& setting : request.workload_settings)
-    workload.set(Assignment::parse("-p", setting));
-  return workload.parameters;
-}
-
-}  // namespace
 
 Plan::Plan(Request request) : request_(std::move(request)), replays_(is_trace(request_.subject)) {
   if (replays_ && (!request_.workload_settings.empty() || request_.mode != Mode::timed))
     throw InputError({request_.subject}, "this is a trace, so -p and --mode do not apply");
   const std::vector<Parameter> workload =
-      replays_ ? std::vector<Parameter>{} : workload_parameters(request_);
+      replays_ ? std::vector<Parameter>{}
+               : load_workload(request_.subject, request_.workload_settings).parameters;
   if (request_.varied.empty()) throw InputError("say what to vary, with --vary KEY=V1,V2,...");
   add_base(request_.architecture);
   for (const std::string& text : request_.varied)

@@ -1,7 +1,6 @@
 // What a sweep simulates: one workload or trace, and the machine and parameters of each point.
 #pragma once
 
-#include "sim/run/energy.hpp"
 #include "sim/run/run.hpp"
 #include "sim/tools/sweep/axis.hpp"
 

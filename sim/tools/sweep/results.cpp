@@ -25,7 +25,7 @@ Names leading_columns() {
 }
 
 bool holds(const Names& names, const std::string& name) {
-  return std::ranges::find(names, name) != names.end();
+  return std::ranges::count(names, name) > 0;
 }
 void add_once(Names& names, const std::string& name) {
   if (!holds(names, name)) names.push_back(name);

@@ -1,6 +1,7 @@
 // A sweep as a table: a row a point, with the user's own columns, constraints and Pareto front.
 #pragma once
 
+#include "sim/report/report.hpp"
 #include "sim/tools/sweep/outcome.hpp"
 #include "sim/tools/sweep/plan.hpp"
 
@@ -43,5 +44,8 @@ struct Results {
 
 /// Refuses, before anything runs, a varied key or a new column that has another column's name.
 void check_column_names(const Plan& plan, const Question& question);
+
+/// Its data is the rows of results.csv.
+report::Report sweep_report(const Plan& plan, const Results& results);
 
 }  // namespace hdcsim::sweep

@@ -1,9 +1,9 @@
-#include "sim/tools/sweep/simulate.hpp"
-
+// Runs one point, and turns its result into the figures of a row.
 #include "sim/run/replay.hpp"
 #include "sim/tools/summary/check_text.hpp"
 #include "sim/tools/summary/figures.hpp"
 #include "sim/tools/sweep/inputs.hpp"
+#include "sim/tools/sweep/sweep.hpp"
 
 namespace hdcsim::sweep {
 namespace {

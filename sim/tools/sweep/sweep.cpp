@@ -2,7 +2,6 @@
 
 #include "base/processes.hpp"
 #include "sim/tools/sweep/inputs.hpp"
-#include "sim/tools/sweep/simulate.hpp"
 
 namespace hdcsim::sweep {
 

@@ -19,4 +19,7 @@ Rows clear_unfinished(const Plan& plan, const Folder& folder, std::size_t jobs);
 void simulate_rows(const Plan& plan, const Folder& folder, const Rows& rows, std::size_t jobs,
                    const std::function<void(std::size_t row, const Outcome&)>& done);
 
+/// Bad input and a fault of the program become the outcome's status and reason.
+Outcome simulate_point(const Plan& plan, std::size_t row);
+
 }  // namespace hdcsim::sweep

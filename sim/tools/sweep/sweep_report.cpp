@@ -1,5 +1,3 @@
-#include "sim/tools/sweep/sweep_report.hpp"
-
 #include <algorithm>
 #include <map>
 
@@ -9,6 +7,7 @@
 #include "sim/report/charts.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/tools/summary/figures.hpp"
+#include "sim/tools/sweep/results.hpp"
 
 namespace hdcsim::sweep {
 namespace {

@@ -1,20 +1,18 @@
 #include "sim/tools/timelines/timeline.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <tuple>
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "isa/assembler/assembler.hpp"
 
 namespace hdcsim {
 namespace {
 
 bool read_bound(std::string_view text, std::uint64_t& bound) {
-  const char* last = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), last, bound);
-  return text.empty() || (error == std::errc{} && stop == last);
+  return text.empty() || parse_all(text, bound);
 }
 
 Timeline::Label label_of(const Program& program, const Instruction& instruction) {

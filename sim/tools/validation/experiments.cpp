@@ -1,5 +1,4 @@
-#include "sim/tools/validation/experiments.hpp"
-
+// The two ways in which a row of measurements is repeated on a simulated machine.
 #include <sstream>
 
 #include <fmt/format.h>
@@ -8,6 +7,7 @@
 #include "isa/assembler/expression.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/replay.hpp"
+#include "sim/tools/validation/validation.hpp"
 #include "workloads/job/fields.hpp"
 
 namespace hdcsim {

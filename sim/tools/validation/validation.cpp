@@ -1,13 +1,12 @@
 #include "sim/tools/validation/validation.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "base/file.hpp"
-#include "sim/tools/validation/experiments.hpp"
+#include "base/text.hpp"
 #include "workloads/data/csv_scanner.hpp"
 #include "workloads/job/fields.hpp"
 
@@ -17,12 +16,8 @@ namespace {
 constexpr int kTablesFormat = 1;
 
 Constant constant_of(const std::string& cell) {
-  const char* end = cell.data() + cell.size();
-  std::int64_t integer = 0;
-  double real = 0;
-  if (cell.empty()) return cell;
-  if (std::from_chars(cell.data(), end, integer).ptr == end) return integer;
-  if (std::from_chars(cell.data(), end, real).ptr == end) return real;
+  if (std::int64_t integer = 0; parse_all(cell, integer)) return integer;
+  if (double real = 0; parse_all(cell, real)) return real;
   return cell;
 }
 
@@ -40,8 +35,7 @@ ValidationPoint simulate_row(const Node& table, const CsvRow& header, const CsvR
         fmt::format("{}{}={}", i == 0 ? "" : " ", column,
                     cell.size() > kLongestShown ? cell.substr(0, kLongestShown) + "..." : cell);
   }
-  if (const auto name = row.find("name"); name != row.end())
-    point.label = cell_text(cells.cells[0]);
+  if (row.contains("name")) point.label = cell_text(cells.cells[0]);
   point.measured = real_field(table.at("measured"), row);
   point.scored = table.find("scored") == nullptr || real_field(table.at("scored"), row) != 0;
   point.simulated = table.find("accesses") != nullptr

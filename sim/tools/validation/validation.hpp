@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/document.hpp"
 #include "sim/report/report.hpp"
 
 namespace hdcsim {
@@ -39,5 +40,12 @@ std::vector<ValidationTable> validate(const std::filesystem::path& folder,
 
 /// The page and the JSON have every point; the text has only the worst, unless `every_point`.
 report::Report validation_report(const std::vector<ValidationTable>& tables, bool every_point);
+
+/// Runs the table's workload with the row's values in its parameters, and works out the figure.
+double run_workload_row(const Node& table, const Constants& row,
+                        const std::filesystem::path& probes);
+
+/// The cycles that one more access of the row's pattern takes, over all its threads.
+double run_access_row(const Node& table, const Constants& row);
 
 }  // namespace hdcsim

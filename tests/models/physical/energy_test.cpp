@@ -1,4 +1,3 @@
-#include "sim/run/energy.hpp"
 
 #include <algorithm>
 #include <set>

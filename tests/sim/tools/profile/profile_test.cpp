@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sim/run/energy.hpp"
+#include "sim/run/run.hpp"
 #include "sim/tools/profile/analysis.hpp"
 #include "sim/tools/profile/time_bins.hpp"
 #include "tests/support/catch.hpp"

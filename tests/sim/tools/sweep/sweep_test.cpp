@@ -3,7 +3,6 @@
 #include <sstream>
 
 #include "sim/cli/command.hpp"
-#include "sim/run/energy.hpp"
 #include "sim/run/run.hpp"
 #include "tests/sim/tools/sweep/sweeps.hpp"
 

@@ -1,10 +1,7 @@
-#include "sim/cli/report_options.hpp"
-
-#include <ostream>
 
 #include "sim/cli/common_options.hpp"
-#include "sim/cli/distinct_files.hpp"
-#include "sim/run/energy.hpp"
+
+#include <ostream>
 
 namespace hdcsim {
 
@@ -16,6 +13,14 @@ std::vector<Option> with_report_options(std::vector<Option> options) {
        {"profile", "", "report cycles by source line, and simulate each resource made ideal"},
        technology_option()});
   return options;
+}
+
+Architecture architecture_of(const Invocation& call) {
+  return load_architecture(call.text("arch", "default"), call.all("set"));
+}
+
+Mode mode_of(const Invocation& call) {
+  return static_cast<Mode>(call.choice("mode", kModeNames, "timed"));
 }
 
 Technology technology_of(const Invocation& call) {
