@@ -6,7 +6,6 @@
 #include <toml++/toml.h>
 
 #include "base/file.hpp"
-#include "base/source_text.hpp"
 
 namespace hdcsim {
 namespace {

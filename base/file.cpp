@@ -11,14 +11,11 @@
 #include "base/atomic_file.hpp"
 #include "base/encoding.hpp"
 #include "base/error.hpp"
-#include "base/source_text.hpp"
 
 namespace hdcsim {
 namespace {
 
-struct Close {
-  void operator()(std::FILE* stream) const { std::fclose(stream); }
-};
+constexpr std::uint64_t kMaxSourceBytes = std::uint64_t{64} << 20;
 
 [[noreturn]] void refuse(const std::filesystem::path& path, int error) {
   const Location location{path.string()};
@@ -34,7 +31,8 @@ void check_size(const std::filesystem::path& path, std::uint64_t size, std::uint
 
 std::string read_up_to(const std::filesystem::path& path, std::uint64_t limit) {
   if (path.empty()) throw InputError("the name of an input file is empty");
-  const std::unique_ptr<std::FILE, Close> stream(std::fopen(path.c_str(), "rbe"));
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "rbe"),
+                                                               std::fclose);
   if (!stream) refuse(path, errno);
 
   // A pipe has no size, so the size is only a hint and the limit is checked while reading too.

@@ -16,6 +16,9 @@ std::string read_decompressed(const std::filesystem::path& path);
 /// The file as UTF-8 with '\n' line ends, whichever encoding and line ends it was saved with.
 std::string read_text(const std::filesystem::path& path);
 
+/// The same for assembly and TOML, with a lower limit: parsed text takes many times its size.
+std::string read_source_text(const std::filesystem::path& path);
+
 /// Sixteen hexadecimal digits that identify the bytes (XXH3).
 std::string content_hash(std::string_view bytes);
 

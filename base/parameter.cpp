@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/constant_text.hpp"
 #include "base/text.hpp"
 
 namespace hdcsim {

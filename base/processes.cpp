@@ -1,6 +1,8 @@
 #include "base/processes.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -107,6 +109,22 @@ class Child {
   std::string text_;
 };
 
+std::string shell_word(const std::string& word) {
+  const auto plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view("_-+=./:,").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) {
+    quoted += c;
+    if (c == '\'') quoted += "\\''";
+    // sbatch refuses a script with a DOS line end, which empty quotes break up.
+    if (c == '\r') quoted += "''";
+  }
+  return quoted + "'";
+}
+
 }  // namespace
 
 void run_in_workers(const std::vector<std::size_t>& tasks, std::size_t jobs,
@@ -144,6 +162,12 @@ Answer run_program(const std::vector<std::string>& arguments) {
   });
   while (child.receive()) continue;
   return child.finish();
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_word(word);
+  return line;
 }
 
 std::size_t usable_processors() {

@@ -21,6 +21,9 @@ void run_in_workers(const std::vector<std::size_t>& tasks, std::size_t jobs,
 /// Runs a program from the PATH with no shell, and answers with its stdout and stderr.
 Answer run_program(const std::vector<std::string>& arguments);
 
+/// The same words as a line for a shell, whatever they hold, with quotes only where needed.
+std::string shell_line(const std::vector<std::string>& words);
+
 /// The processors that this process may use.
 std::size_t usable_processors();
 

@@ -6,7 +6,7 @@ hdcsim_library(hdcsim_workloads EXCLUDE ${references} JOIN shipped OPTIMISE -O2)
 hdcsim_precompile(hdcsim_workloads)
 hdcsim_list_files(host shipped/*/host.cpp "std::unique_ptr<Host>")
 target_link_libraries(hdcsim_workloads PUBLIC hdcsim_isa
-  PRIVATE hdcsim_reference nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  PRIVATE hdcsim_reference nlohmann_json::nlohmann_json PkgConfig::Icu ${CMAKE_DL_LIBS})
 
 # `hdcsim new` writes a copy of the C header, which is built in so that it always fits the program.
 set(header ${PROJECT_SOURCE_DIR}/include/hdcsim/reference.h)

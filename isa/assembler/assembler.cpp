@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "base/source_text.hpp"
+#include "base/file.hpp"
 #include "isa/assembler/budget.hpp"
 #include "isa/assembler/expression.hpp"
 #include "isa/assembler/macro.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
-#include "base/source_text.hpp"
 
 namespace hdcsim {
 

@@ -5,7 +5,6 @@
 
 #include "base/file.hpp"
 #include "base/processes.hpp"
-#include "base/shell.hpp"
 #include "reference_header.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/run/installation.hpp"

@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include "base/constant_text.hpp"
 #include "isa/instructions/table.hpp"
 #include "models/kernel/declarations.hpp"
 #include "sim/cli/common_options.hpp"

@@ -1,4 +1,3 @@
-#include "base/constant_text.hpp"
 #include "sim/report/report.hpp"
 
 namespace hdcsim::report {

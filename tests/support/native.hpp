@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "base/shell.hpp"
+#include "base/processes.hpp"
 #include "tests/support/catch.hpp"
 #include "workloads/job/reference_library.hpp"
 

@@ -7,18 +7,15 @@
 #include <stdexcept>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "base/error.hpp"
 #include "base/fuzzing.hpp"
 #include "isa/numbers/formats.hpp"
 
 namespace hdcsim {
-namespace {
 
 static_assert(std::endian::native == std::endian::little, "elements are stored little-endian");
-
-}  // namespace
 
 std::uint64_t element_count(const Array::Shape& shape) {
   if (std::ranges::find(shape, 0) != shape.end()) return 0;
@@ -93,10 +90,7 @@ void Array::assign(std::span<const std::byte> bytes) {
 }
 
 std::string to_string(const Array::Shape& shape) {
-  std::string text;
-  for (const std::size_t extent : shape)
-    text += fmt::format("{}{}", text.empty() ? "" : " x ", extent);
-  return shape.empty() ? "1" : text;
+  return shape.empty() ? "1" : fmt::format("{}", fmt::join(shape, " x "));
 }
 
 }  // namespace hdcsim

@@ -24,8 +24,8 @@ class Array {
   Array(Type type, Shape shape);
 
   /// A copy of `values`, whose elements must be as wide as `type`; one-dimensional by default.
-  template <class T>
-  static Array of(Type type, const std::vector<T>& values, Shape shape = {}) {
+  template <class Values>
+  static Array of(Type type, const Values& values, Shape shape = {}) {
     Array array(type, shape.empty() ? Shape{values.size()} : std::move(shape));
     array.assign(std::as_bytes(std::span(values)));
     return array;

@@ -1,7 +1,8 @@
 #include "workloads/data/files.hpp"
 
-#include <numeric>
 #include <utility>
+
+#include <fmt/core.h>
 
 #include "base/atomic_file.hpp"
 #include "base/file.hpp"
@@ -15,6 +16,13 @@ Array read_array(const std::filesystem::path& path, Type type) {
   std::string bytes = read_decompressed(path);
   if (const auto stored = parse_stored_array(bytes, path.string())) return stored->to_array(type);
   return read_csv_array({std::move(bytes), path.string()}, type);
+}
+
+Array read_byte_array(const std::filesystem::path& path, std::size_t most) {
+  const std::string bytes = read_bytes(path);
+  if (bytes.size() <= most) return Array::of(Type::u8, bytes);
+  throw InputError({path.string()},
+                   fmt::format("it has {} bytes; the most is {}", bytes.size(), most));
 }
 
 void write_array(const std::filesystem::path& path, const Array& array) {

@@ -14,6 +14,9 @@ namespace hdcsim {
 /// round to nearest. A value that an integer type cannot hold is an error, never a wrap.
 Array read_array(const std::filesystem::path& path, Type type);
 
+/// A file's bytes as they are, of which there may be `most`.
+Array read_byte_array(const std::filesystem::path& path, std::size_t most);
+
 /// Writes .npy or .csv, by the extension.
 void write_array(const std::filesystem::path& path, const Array& array);
 

@@ -1,6 +1,6 @@
-#include "workloads/data/idx.hpp"
-
+// IDX, the format of MNIST and its relatives.
 #include "base/error.hpp"
+#include "workloads/data/stored_array.hpp"
 
 namespace hdcsim {
 namespace {
@@ -21,12 +21,9 @@ Type element_type(char code) {
 
 }  // namespace
 
-bool is_idx(std::string_view bytes) {
-  return bytes.size() >= 4 && bytes[0] == 0 && bytes[1] == 0 &&
-         element_type(bytes[2]) != Type::none;
-}
-
-StoredArray parse_idx(std::string_view bytes, const std::string& file) {
+std::optional<StoredArray> parse_idx(std::string_view bytes, const std::string& file) {
+  if (bytes.size() < 4 || bytes[0] != 0 || bytes[1] != 0 || element_type(bytes[2]) == Type::none)
+    return std::nullopt;
   const std::size_t header = 4 + std::size_t{4} * static_cast<std::uint8_t>(bytes[3]);
   if (bytes.size() < header) throw InputError({file}, "the IDX header is cut short");
   StoredArray array;

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
-#include "workloads/data/idx.hpp"
 #include "workloads/data/npy.hpp"
 
 namespace hdcsim {
@@ -59,8 +58,7 @@ Array StoredArray::to_array(Type wanted) const {
 
 std::optional<StoredArray> parse_stored_array(std::string_view bytes, const std::string& file) {
   if (is_npy(bytes)) return parse_npy(bytes, file);
-  if (is_idx(bytes)) return parse_idx(bytes, file);
-  return std::nullopt;
+  return parse_idx(bytes, file);
 }
 
 }  // namespace hdcsim

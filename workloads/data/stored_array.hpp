@@ -28,5 +28,6 @@ struct StoredArray {
 
 /// The array in a .npy or IDX file, or nothing if the bytes are neither.
 std::optional<StoredArray> parse_stored_array(std::string_view bytes, const std::string& file);
+std::optional<StoredArray> parse_idx(std::string_view bytes, const std::string& file);
 
 }  // namespace hdcsim

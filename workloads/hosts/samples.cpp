@@ -1,7 +1,6 @@
 #include "workloads/hosts/samples.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -158,8 +157,7 @@ std::vector<std::string> ordered_classes(const std::vector<std::string>& labels)
   std::vector<std::string> classes(distinct.begin(), distinct.end());
   const auto number = [](const std::string& text) {
     double value = 0;
-    const char* end = text.data() + text.size();
-    return std::from_chars(text.data(), end, value).ptr == end ? value : NAN;
+    return parse_all(text, value) ? value : NAN;
   };
   if (std::ranges::none_of(classes,
                            [&](const std::string& text) { return std::isnan(number(text)); })) {

@@ -2,16 +2,9 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "workloads/hosts/dense.hpp"
 
 namespace hdcsim {
-
-std::size_t positive_size(const Job& job, std::string_view name) {
-  if (job.size(name) == 0) job.refuse(fmt::format("'{}' must be at least 1", name));
-  return job.size(name);
-}
 
 std::span<const std::int32_t> chosen_items(const Job& job, std::size_t columns) {
   const auto chosen =
@@ -24,11 +17,11 @@ std::span<const std::int32_t> chosen_items(const Job& job, std::size_t columns) 
 
 reference::RecallTask recall_task(const Job& job) {
   return {.seed = static_cast<std::uint64_t>(job.integer("seed")),
-          .dimension = positive_size(job, "dim"),
+          .dimension = job.count("dim"),
           .items = job.size("items"),
           .pairs = job.size("pairs"),
           .chosen = chosen_items(job, job.size("pairs")),
-          .segment_length = positive_size(job, "segment_length")};
+          .segment_length = job.count("segment_length")};
 }
 
 Expectations recall_expectations(const reference::Recalled& results) {

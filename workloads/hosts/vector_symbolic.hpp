@@ -6,9 +6,6 @@
 
 namespace hdcsim {
 
-/// A parameter that a reference kernel divides or indexes by.
-std::size_t positive_size(const Job& job, std::string_view name);
-
 /// The buffer `chosen`: a row a trial, of `columns` numbers below the parameter `items`.
 std::span<const std::int32_t> chosen_items(const Job& job, std::size_t columns);
 

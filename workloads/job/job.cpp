@@ -49,6 +49,11 @@ std::size_t Job::size(std::string_view name) const {
   return integer(name);
 }
 
+std::size_t Job::count(std::string_view name) const {
+  if (size(name) == 0) refuse(fmt::format("'{}' must be at least 1", name));
+  return size(name);
+}
+
 JobBuffer& Job::provide(const std::string& name, Array array) {
   constants[name + ".rows"] = static_cast<std::int64_t>(array.rows());
   constants[name + ".columns"] = static_cast<std::int64_t>(array.columns());

@@ -41,7 +41,8 @@ struct Job {
 
   // A parameter or constant. These throw InputError if it is absent or of another kind.
   [[nodiscard]] std::int64_t integer(std::string_view name) const;
-  [[nodiscard]] std::size_t size(std::string_view name) const;  ///< an integer from 0
+  [[nodiscard]] std::size_t size(std::string_view name) const;   ///< an integer from 0
+  [[nodiscard]] std::size_t count(std::string_view name) const;  ///< from 1
   [[nodiscard]] double real(std::string_view name) const;
   [[nodiscard]] const std::string& text(std::string_view name) const;
 

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
-#include "base/shell.hpp"
+#include "base/processes.hpp"
 #include "include/hdcsim/reference.h"
 #include "workloads/job/job.hpp"
 

@@ -81,25 +81,6 @@ inline Word compress(Word& low, Word a, Word b) {
   return differing;
 }
 
-[[HDCSIM_NATIVE]] std::int64_t multiply_and_sum(const std::int32_t* a, const std::int32_t* b,
-                                                std::size_t count) {
-  Word sum = 0;
-  for (std::size_t i = 0; i < count; ++i) sum += static_cast<Word>(std::int64_t{a[i]} * b[i]);
-  return static_cast<std::int64_t>(sum);
-}
-
-[[HDCSIM_NATIVE]] std::int64_t signed_sum(std::span<const std::int32_t> sums, const Word* vector) {
-  std::int64_t total = 0;
-  for (std::size_t first = 0; first < sums.size(); first += 32) {
-    const auto bits = static_cast<std::uint32_t>(vector[first >> 6] >> (first & 32));
-    const auto count = static_cast<std::uint32_t>(std::min<std::size_t>(32, sums.size() - first));
-    const std::int32_t* part = &sums[first];
-    for (std::uint32_t i = 0; i < count; ++i)
-      total += std::int64_t{part[i]} * (static_cast<std::int32_t>((bits >> i) & 1) * 2 - 1);
-  }
-  return total;
-}
-
 }  // namespace
 
 Word random_word(Word seed, Word index, Word position) {
@@ -189,12 +170,24 @@ void negate_where(std::span<std::int32_t> sums, std::span<const Word> vector) {
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] *= test(vector, i) ? -1 : 1;
 }
 
-std::int64_t dot_product(std::span<const std::int32_t> a, std::span<const std::int32_t> b) {
-  return multiply_and_sum(a.data(), b.data(), a.size());
+[[HDCSIM_NATIVE]] std::int64_t dot_product(std::span<const std::int32_t> a,
+                                           std::span<const std::int32_t> b) {
+  Word sum = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) sum += static_cast<Word>(std::int64_t{a[i]} * b[i]);
+  return static_cast<std::int64_t>(sum);
 }
 
-std::int64_t dot_bipolar(std::span<const std::int32_t> sums, std::span<const Word> vector) {
-  return signed_sum(sums, vector.data());
+[[HDCSIM_NATIVE]] std::int64_t dot_bipolar(std::span<const std::int32_t> sums,
+                                           std::span<const Word> vector) {
+  std::int64_t total = 0;
+  for (std::size_t first = 0; first < sums.size(); first += 32) {
+    const auto bits = static_cast<std::uint32_t>(vector[first >> 6] >> (first & 32));
+    const auto count = static_cast<std::uint32_t>(std::min<std::size_t>(32, sums.size() - first));
+    const std::int32_t* part = &sums[first];
+    for (std::uint32_t i = 0; i < count; ++i)
+      total += std::int64_t{part[i]} * (static_cast<std::int32_t>((bits >> i) & 1) * 2 - 1);
+  }
+  return total;
 }
 
 Bundle::Bundle(const Space& space) : words_(space.words()), stage_((kBatch + 1) * words_) {}

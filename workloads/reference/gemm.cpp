@@ -7,8 +7,8 @@
 #include <bit>
 #include <cmath>
 
+#include "workloads/reference/elementwise.hpp"
 #include "workloads/reference/native.hpp"
-#include "workloads/reference/wrapping.hpp"
 
 namespace hdcsim::reference {
 namespace {
@@ -87,23 +87,29 @@ template <bool Fused, class T>
   return c;
 }
 
-[[HDCSIM_NATIVE]] std::vector<float> of_floats(const float* a, const float* b, GemmShape shape,
-                                               bool fused) {
-  return fused ? multiply<true>(a, b, shape) : multiply<false>(a, b, shape);
+}  // namespace
+
+[[HDCSIM_NATIVE]] std::vector<float> gemm(std::span<const float> a, std::span<const float> b,
+                                          GemmShape shape, Rounding rounding) {
+  return rounding == Rounding::fused ? multiply<true>(a.data(), b.data(), shape)
+                                     : multiply<false>(a.data(), b.data(), shape);
 }
 
-[[HDCSIM_NATIVE]] std::vector<double> of_doubles(const double* a, const double* b, GemmShape shape,
-                                                 bool fused) {
-  return fused ? multiply<true>(a, b, shape) : multiply<false>(a, b, shape);
+[[HDCSIM_NATIVE]] std::vector<double> gemm(std::span<const double> a, std::span<const double> b,
+                                           GemmShape shape, Rounding rounding) {
+  return rounding == Rounding::fused ? multiply<true>(a.data(), b.data(), shape)
+                                     : multiply<false>(a.data(), b.data(), shape);
 }
 
-[[HDCSIM_NATIVE]] std::vector<std::int32_t> of_integers(const std::int32_t* a,
-                                                        const std::int32_t* b, GemmShape shape) {
-  return multiply<false>(a, b, shape);
+[[HDCSIM_NATIVE]] std::vector<std::int32_t> gemm(std::span<const std::int32_t> a,
+                                                 std::span<const std::int32_t> b, GemmShape shape,
+                                                 Rounding /*rounding*/) {
+  return multiply<false>(a.data(), b.data(), shape);
 }
 
-[[HDCSIM_NATIVE]] std::vector<std::int32_t> of_bits(const std::uint8_t* a, const std::uint8_t* b,
-                                                    GemmShape shape) {
+[[HDCSIM_NATIVE]] std::vector<std::int32_t> count_equal_bits(std::span<const std::uint8_t> a,
+                                                             std::span<const std::uint8_t> b,
+                                                             GemmShape shape) {
   const std::size_t words = (shape.k + 63) / 64;
   std::vector<std::uint64_t> rows(shape.m * words);
   std::vector<std::uint64_t> columns(shape.n * words);
@@ -123,28 +129,6 @@ template <bool Fused, class T>
     }
   }
   return c;
-}
-
-}  // namespace
-
-std::vector<float> gemm(std::span<const float> a, std::span<const float> b, GemmShape shape,
-                        Rounding rounding) {
-  return of_floats(a.data(), b.data(), shape, rounding == Rounding::fused);
-}
-
-std::vector<double> gemm(std::span<const double> a, std::span<const double> b, GemmShape shape,
-                         Rounding rounding) {
-  return of_doubles(a.data(), b.data(), shape, rounding == Rounding::fused);
-}
-
-std::vector<std::int32_t> gemm(std::span<const std::int32_t> a, std::span<const std::int32_t> b,
-                               GemmShape shape, Rounding /*rounding*/) {
-  return of_integers(a.data(), b.data(), shape);
-}
-
-std::vector<std::int32_t> count_equal_bits(std::span<const std::uint8_t> a,
-                                           std::span<const std::uint8_t> b, GemmShape shape) {
-  return of_bits(a.data(), b.data(), shape);
 }
 
 }  // namespace hdcsim::reference

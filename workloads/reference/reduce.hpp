@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "workloads/reference/wrapping.hpp"
+#include "workloads/reference/elementwise.hpp"
 
 namespace hdcsim::reference {
 

@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "base/constant_text.hpp"
-
 namespace hdcsim::debug {
 namespace {
 

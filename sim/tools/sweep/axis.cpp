@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "base/constant_text.hpp"
 #include "workloads/job/seeded_random.hpp"
 
 namespace hdcsim::sweep {

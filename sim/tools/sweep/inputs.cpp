@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "base/constant_text.hpp"
 #include "base/file.hpp"
 #include "sim/run/installation.hpp"
 

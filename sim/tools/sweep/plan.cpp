@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "base/constant_text.hpp"
 #include "base/file.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/replay.hpp"

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "base/constant_text.hpp"
 #include "isa/assembler/expression.hpp"
 #include "sim/tools/summary/figures.hpp"
 

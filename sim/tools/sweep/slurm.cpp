@@ -11,7 +11,6 @@
 
 #include "base/file.hpp"
 #include "base/processes.hpp"
-#include "base/shell.hpp"
 
 namespace hdcsim::sweep {
 namespace {

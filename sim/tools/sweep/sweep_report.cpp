@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include "base/constant_text.hpp"
 #include "sim/report/charts.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/tools/summary/figures.hpp"

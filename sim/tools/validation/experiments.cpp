@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include "base/constant_text.hpp"
 #include "isa/assembler/expression.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/replay.hpp"

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "base/file.hpp"
-#include "base/shell.hpp"
+#include "base/processes.hpp"
 #include "sim/report/charts.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command_line.hpp"

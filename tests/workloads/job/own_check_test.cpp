@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
-#include "base/shell.hpp"
+#include "base/processes.hpp"
 #include "tests/support/command_line.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/native.hpp"

@@ -66,7 +66,7 @@ reference::Samples<Value> samples_of(const Job& job) {
           job.array("labels").view<std::int32_t>(), job.array("test_levels").view<Value>()};
 }
 
-class Classify : public Host {
+class Classify : public Classifier {
  public:
   void prepare(Job& job) override {
     plan_training(job, job.size("epochs"));
@@ -102,11 +102,6 @@ class Classify : public Host {
     expected["misses"] = {Array::of(Type::i32, model.misses)};
     return expected;
   }
-
-  Metrics score(const Job& job) override { return accuracy_of(job, truth_); }
-
- private:
-  std::vector<std::int32_t> truth_;
 };
 
 }  // namespace

@@ -5,11 +5,7 @@ namespace hdcsim::reference {
 Analogy dollar_of_mexico(const Space& space) {
   constexpr std::size_t kRoles = 3;
   constexpr std::size_t kDollar = 5;
-  std::vector<Word> items;
-  for (std::size_t i = 0; i < kAnalogyItems.size(); ++i) {
-    const Hypervector vector = space.random(Purpose::item, i);
-    items.insert(items.end(), vector.begin(), vector.end());
-  }
+  const std::vector<Word> items = space.items(kAnalogyItems.size());
   const auto item = [&](std::size_t i) { return &items[i * space.words()]; };
   const auto country = [&](std::size_t first_filler) {
     Bundle pairs(space);

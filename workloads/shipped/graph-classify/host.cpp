@@ -78,7 +78,7 @@ std::vector<std::int32_t> stratified_folds(const Job& job,
   return folds;
 }
 
-class GraphClassify : public Host {
+class GraphClassify : public Classifier {
  public:
   void prepare(Job& job) override {
     const std::vector<LabelledGraph> graphs =
@@ -110,11 +110,6 @@ class GraphClassify : public Host {
             {"class_vectors", {Array::of(Type::u64, class_vectors)}},
             {"predictions", {Array::of(Type::i32, predictions)}}};
   }
-
-  Metrics score(const Job& job) override { return accuracy_of(job, truth_); }
-
- private:
-  std::vector<std::int32_t> truth_;
 };
 
 }  // namespace

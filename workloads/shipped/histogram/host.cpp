@@ -1,4 +1,4 @@
-#include "workloads/hosts/raw_bytes.hpp"
+#include "workloads/data/files.hpp"
 #include "workloads/job/job.hpp"
 #include "workloads/shipped/histogram/reference.hpp"
 

@@ -11,7 +11,7 @@
 namespace hdcsim {
 namespace {
 
-class Language : public Host {
+class Language : public Classifier {
  public:
   void prepare(Job& job) override {
     const Corpus corpus = load_corpus(job, loads_classes(job));
@@ -38,18 +38,15 @@ class Language : public Host {
   }
 
   Expectations reference(const Job& job) override {
-    if (job.size("n") == 0) job.refuse("'n' must be at least 1");
     const auto texts = [&](const std::string& part) {
       return reference::Texts{job.array(part + "_text").view<std::uint16_t>(),
                               job.array(part + "_starts").view<std::int64_t>()};
     };
     const reference::Model model = reference::classify_texts(
         space_of(job), initial_model(job, "items"), recipe_of(job, 0), job.size("alphabet"),
-        job.size("n"), texts("train"), texts("test"));
+        job.count("n"), texts("train"), texts("test"));
     return expectations_of(job, model, "items");
   }
-
-  Metrics score(const Job& job) override { return accuracy_of(job, truth_); }
 
  private:
   /// The training characters count from 1 in Unicode's order. Any other is symbol 0.
@@ -99,7 +96,6 @@ class Language : public Host {
 
   std::vector<std::uint16_t> symbols_;  ///< by character
   std::uint16_t other_ = 0;             ///< the symbol of characters that have none
-  std::vector<std::int32_t> truth_;
 };
 
 }  // namespace

@@ -64,19 +64,15 @@ Expected after_step(const std::vector<float>& weights, std::span<const float> be
   return expected;
 }
 
-class Mlp : public Host {
+class Mlp : public Classifier {
  public:
   void prepare(Job& job) override {
     const LabelledSamples samples = load_samples(job);
-    const std::size_t batch = job.size("batch");
-    if (batch == 0 || job.size("hidden") == 0)
-      job.refuse("'batch' and 'hidden' must be at least 1");
+    const std::size_t batch = job.count("batch");
     count_ = samples.train.rows();
     truth_ = samples.test_labels;
     // Files are often sorted by class, which gradient descent cannot learn from.
-    std::vector<std::size_t> places = in_order(count_);
-    SeededRandom random(job.integer("seed"), "order");
-    for (std::size_t i = count_; i > 1; --i) std::swap(places[i - 1], places[random.below(i)]);
+    const std::vector<std::size_t> places = shuffled_rows(job, "order", count_);
 
     const std::size_t rows = (count_ + batch - 1) / batch * batch;
     const std::size_t classes = samples.classes.size();
@@ -87,7 +83,7 @@ class Mlp : public Host {
     job.provide("targets", std::move(targets));
     job.provide("test_inputs",
                 scaled(samples.test, samples.train, in_order(truth_.size()), truth_.size()));
-    provide_weights(job, "w1", samples.train.columns() + 1, job.size("hidden"));
+    provide_weights(job, "w1", samples.train.columns() + 1, job.count("hidden"));
     provide_weights(job, "w2", job.size("hidden"), classes);
   }
 
@@ -119,7 +115,7 @@ class Mlp : public Host {
   }
 
   Metrics score(const Job& job) override {
-    Metrics metrics = accuracy_of(job, truth_);
+    Metrics metrics = Classifier::score(job);
     metrics.emplace_back("reference_accuracy",
                          native_correct_ / static_cast<double>(truth_.size()));
     const Array& errors = job.array("squared_errors");
@@ -132,7 +128,6 @@ class Mlp : public Host {
 
  private:
   std::size_t count_ = 0;  ///< of training samples
-  std::vector<std::int32_t> truth_;
   double native_correct_ = 0;
 };
 

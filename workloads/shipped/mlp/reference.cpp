@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "workloads/reference/gemm.hpp"
 #include "workloads/reference/native.hpp"
 
 namespace hdcsim::reference {
@@ -26,15 +27,6 @@ std::vector<float> product(std::span<const float> a, std::span<const float> b, s
   return c;
 }
 
-std::vector<float> transposed(std::span<const float> matrix, std::size_t columns) {
-  const std::size_t rows = matrix.size() / columns;
-  std::vector<float> turned(matrix.size());
-  for (std::size_t i = 0; i < rows; ++i) {
-    for (std::size_t j = 0; j < columns; ++j) turned[j * rows + i] = matrix[i * columns + j];
-  }
-  return turned;
-}
-
 std::vector<float> activations_of(const Perceptron& net, std::span<const float> inputs) {
   std::vector<float> sums = product(inputs, net.w1, net.hidden);
   for (float& sum : sums) sum /= 1 + std::abs(sum);
@@ -48,13 +40,15 @@ void Perceptron::train(std::span<const float> inputs, std::span<const float> tar
   std::vector<float> output_deltas = product(activations, w2, classes);
   for (std::size_t i = 0; i < targets.size(); ++i)
     output_deltas[i] = (targets[i] - output_deltas[i]) * rate;
-  std::vector<float> hidden_deltas = product(output_deltas, transposed(w2, classes), hidden);
+  std::vector<float> hidden_deltas =
+      product(output_deltas, transposed<float>(w2, hidden, classes), hidden);
   for (std::size_t i = 0; i < activations.size(); ++i) {
     const float slack = 1 - std::abs(activations[i]);
     hidden_deltas[i] *= slack * slack;
   }
-  add_product(w1, transposed(inputs, features), hidden_deltas, hidden);
-  add_product(w2, transposed(activations, hidden), output_deltas, classes);
+  const std::size_t batch = inputs.size() / features;
+  add_product(w1, transposed(inputs, batch, features), hidden_deltas, hidden);
+  add_product(w2, transposed<float>(activations, batch, hidden), output_deltas, classes);
 }
 
 std::vector<std::int32_t> Perceptron::predict(std::span<const float> inputs) const {

@@ -1,7 +1,9 @@
 #include <numeric>
 #include <utility>
 
-#include "workloads/hosts/raw_bytes.hpp"
+#include <fmt/core.h>
+
+#include "workloads/data/files.hpp"
 #include "workloads/job/job.hpp"
 #include "workloads/job/seeded_random.hpp"
 #include "workloads/shipped/pfac/pattern_list.hpp"
@@ -38,7 +40,7 @@ Array load_text(const Job& job, const std::vector<std::string>& patterns) {
     text += random_letters(random, random.below(256));
     text += patterns[random.below(patterns.size())];
   }
-  return byte_array(text);
+  return Array::of(Type::u8, text);
 }
 
 /// The buffers `table` and `twins`. Pattern p ends in state p, unless an earlier one has the same

@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "workloads/hosts/dense.hpp"
-#include "workloads/hosts/vector_symbolic.hpp"
 #include "workloads/job/seeded_random.hpp"
+#include "workloads/shipped/raven/puzzles.hpp"
 #include "workloads/shipped/raven/reference.hpp"
-#include "workloads/shipped/raven/seeded_puzzles.hpp"
 
 namespace hdcsim {
 namespace {
@@ -36,7 +35,7 @@ void perceive(std::span<float> distribution, std::size_t value, double noise,
 class Raven : public Host {
  public:
   void prepare(Job& job) override {
-    const std::size_t blocks = positive_size(job, "blocks");
+    const std::size_t blocks = job.count("blocks");
     if (job.size("dim") % blocks != 0 || job.size("dim") / blocks < 3)
       job.refuse("'dim' must be a multiple of 'blocks', with at least 3 elements in a block");
     const std::vector<Puzzle> puzzles = load_puzzles(job);
@@ -61,7 +60,7 @@ class Raven : public Host {
   Expectations reference(const Job& job) override {
     const Array& distributions = job.array("distributions");
     const reference::RavenAnswers answers = reference::solve_raven(
-        {static_cast<std::uint64_t>(job.integer("seed")), job.size("dim"), job.size("blocks"),
+        {static_cast<std::uint64_t>(job.integer("seed")), job.size("dim"), job.count("blocks"),
          distributions.shape()[1], distributions.shape()[3], distributions.view<float>()});
     return {{"scores", {Array::of(Type::f32, answers.scores)}},
             {"predictions", {Array::of(Type::i32, answers.predictions)}}};

@@ -24,4 +24,8 @@ struct Puzzle {
 /// In the file's order. `ignore` is a comma list of attributes to leave out, if they are there.
 std::vector<Puzzle> read_puzzles(const std::filesystem::path& path, const std::string& ignore);
 
+/// Three attributes with values from 0 to 9, each under a rule of its own. The candidates are all
+/// the mixtures of right and wrong values, so that they alone give nothing away.
+std::vector<Puzzle> seeded_puzzles(std::int64_t seed, std::size_t count);
+
 }  // namespace hdcsim

@@ -1,6 +1,6 @@
-#include "workloads/shipped/raven/seeded_puzzles.hpp"
-
+// The default input of `raven`.
 #include "workloads/job/seeded_random.hpp"
+#include "workloads/shipped/raven/puzzles.hpp"
 
 namespace hdcsim {
 namespace {

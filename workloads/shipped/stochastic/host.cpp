@@ -6,7 +6,6 @@
 #include "workloads/hosts/classification.hpp"
 #include "workloads/hosts/dense.hpp"
 #include "workloads/hosts/samples.hpp"
-#include "workloads/hosts/vector_symbolic.hpp"
 #include "workloads/job/seeded_random.hpp"
 #include "workloads/shipped/stochastic/reference.hpp"
 
@@ -16,7 +15,7 @@ namespace {
 /// Pairs whose quotient can be held: |a| <= |b|, and |b| is from 1/4 to 1.
 Array seeded_operands(const Job& job) {
   SeededRandom random(job.integer("seed"), "operands");
-  Array operands(Type::f32, {positive_size(job, "trials"), 2});
+  Array operands(Type::f32, {job.count("trials"), 2});
   for (std::size_t i = 0; i < operands.size(); i += 2) {
     const double sign = random.below(2) == 0 ? 1 : -1;
     const double b = sign * random.uniform(0.25, 1);
@@ -55,7 +54,7 @@ void add_errors(const Job& job, Metrics& metrics) {
   constexpr std::size_t kColumns = kOperations.size() + 1;
   const Array& operands = job.array("operands");
   const Array& results = dense_matrix(job, "results", Type::i32, operands.rows(), kColumns);
-  const auto dimension = static_cast<double>(job.size("dim"));
+  const auto dimension = static_cast<double>(job.count("dim"));
   std::array<double, kOperations.size()> squared_error{};
   std::array<double, kOperations.size()> variance{};
   double ordered = 0;
@@ -80,30 +79,29 @@ void add_errors(const Job& job, Metrics& metrics) {
   metrics.emplace_back("compare_accuracy", ordered / static_cast<double>(operands.rows()));
 }
 
-class Stochastic : public Host {
+class Stochastic : public Classifier {
  public:
   void prepare(Job& job) override {
     const LabelledSamples samples = load_samples(job);
-    width_ = image_width(job, samples.train.columns());
-    classes_ = samples.classes.size();
+    job.constants["image_width"] =
+        static_cast<std::int64_t>(image_width(job, samples.train.columns()));
     truth_ = samples.test_labels;
     job.provide("operands", seeded_operands(job));
     job.provide("train_images", scaled(samples.train, samples.train));
     job.provide("test_images", scaled(samples.test, samples.train));
     job.provide("labels", Array::of(Type::i32, samples.train_labels));
-    job.constants["classes"] = static_cast<std::int64_t>(classes_);
-    job.constants["image_width"] = static_cast<std::int64_t>(width_);
+    job.constants["classes"] = std::ssize(samples.classes);
   }
 
   Expectations reference(const Job& job) override {
-    const std::size_t dimension = positive_size(job, "dim");
+    const std::size_t dimension = job.count("dim");
     const std::uint64_t seed = job.integer("seed");
     const Array& train = job.array("train_images");
     const std::vector<std::int32_t> results =
         reference::stochastic_arithmetic(dimension, seed, job.array("operands").view<float>());
     const reference::ImageClasses model = reference::stochastic_classify(
         dimension, seed,
-        {train.columns(), width_, classes_, train.view<float>(),
+        {train.columns(), job.size("image_width"), job.size("classes"), train.view<float>(),
          job.array("labels").view<std::int32_t>(), job.array("test_images").view<float>()});
     return {{"results", {Array::of(Type::i32, results)}},
             {"sums", {Array::of(Type::i32, model.sums)}},
@@ -111,15 +109,10 @@ class Stochastic : public Host {
   }
 
   Metrics score(const Job& job) override {
-    Metrics metrics = accuracy_of(job, truth_);
+    Metrics metrics = Classifier::score(job);
     add_errors(job, metrics);
     return metrics;
   }
-
- private:
-  std::size_t width_ = 0;
-  std::size_t classes_ = 0;
-  std::vector<std::int32_t> truth_;
 };
 
 }  // namespace

@@ -15,8 +15,8 @@ class VsaModels : public Host {
  public:
   Expectations reference(const Job& job) override {
     reference::RecallTask task = recall_task(job);
-    task.modulus = positive_size(job, "modulus");
-    task.matrix_dimension = positive_size(job, "matrix_dim");
+    task.modulus = job.count("modulus");
+    task.matrix_dimension = job.count("matrix_dim");
     reference::Recalled results;
     for (const std::string_view model : kVsaModels) {
       const std::size_t end = results.answers.size() + 2 * task.chosen.size();
