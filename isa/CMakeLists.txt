@@ -1,3 +1,3 @@
 hdcsim_library(hdcsim_isa APART instructions)
 hdcsim_precompile(hdcsim_isa)
-target_link_libraries(hdcsim_isa PUBLIC hdcsim_base)
+target_link_libraries(hdcsim_isa PUBLIC hdcsim_base Boost::headers)

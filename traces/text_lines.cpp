@@ -1,9 +1,8 @@
 #include "traces/text_lines.hpp"
 
-#include <algorithm>
-#include <charconv>
-
 #include <fmt/core.h>
+
+#include "base/text.hpp"
 
 namespace hdcsim {
 namespace {
@@ -18,8 +17,7 @@ std::size_t blank_bytes(std::string_view text) {
 
 bool TextLines::next_line() {
   while (!text_.empty()) {
-    line_ = text_.substr(0, text_.find('\n'));
-    text_.remove_prefix(std::min(line_.size() + 1, text_.size()));
+    line_ = take_line(text_);
     line_ = line_.substr(0, line_.find('#'));
     ++where_.line;
     at_ = 0;
@@ -41,11 +39,8 @@ std::string_view TextLines::word() {
 std::uint64_t TextLines::number_below(std::uint64_t end, std::string_view word,
                                       std::string_view what, int base) const {
   const bool hex = word.starts_with("0x") || word.starts_with("0X");
-  const char* last = word.data() + word.size();
   std::uint64_t value = 0;
-  const auto [stop, error] =
-      std::from_chars(word.data() + (hex ? 2 : 0), last, value, hex ? 16 : base);
-  if (error != std::errc{} || stop != last || value >= end) {
+  if (!parse_all(word.substr(hex ? 2 : 0), value, hex ? 16 : base) || value >= end) {
     expected(base == 16 ? fmt::format("{} from 0x0 to {:#x}", what, end - 1)
                         : fmt::format("{} from 0 to {}", what, end - 1),
              word);

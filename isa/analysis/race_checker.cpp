@@ -96,7 +96,7 @@ void RaceChecker::atomic(const Actor& actor) {
 
   auto& released = memory_of(actor, access.space).released;
   // A thread that drops the old value cannot have waited for it.
-  if (instruction.operands[0].kind != Operand::Kind::discard) {
+  if (instruction.writes.size() > 0) {
     for (std::uint64_t i = 0; i < access.pieces(); ++i)
       actor.state.acquired.join(released[access.piece(i)]);
   }

@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "isa/assembler/operators.hpp"
-
 namespace hdcsim {
 namespace {
 

@@ -6,6 +6,13 @@
 
 namespace hdcsim {
 
+// What the operators and functions compute. Each rejects its token for the wrong kind of value.
+std::int64_t as_integer(const Value& value, const Token& at);
+double as_real(const Value& value, const Token& at);
+Value apply_unary(const Token& symbol, const Value& a);
+Value apply_binary(const Token& symbol, const Value& a, const Value& b);
+Value apply_function(const Token& name, const std::vector<Value>& arguments);
+
 Value parse_expression(Cursor& cursor, Scope& scope);
 
 /// An expression that must be an integer in [least, most].

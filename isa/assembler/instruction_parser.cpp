@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "isa/assembler/expression.hpp"
-#include "isa/assembler/operators.hpp"
 #include "isa/instructions/table.hpp"
 #include "isa/numbers/formats.hpp"
 #include "isa/operand_syntax.hpp"

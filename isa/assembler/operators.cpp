@@ -1,10 +1,10 @@
-#include "isa/assembler/operators.hpp"
-
+// What the operators and functions of constant expressions compute.
 #include <bit>
 #include <cmath>
 
 #include <fmt/core.h>
 
+#include "isa/assembler/expression.hpp"
 #include "isa/instructions/arithmetic.hpp"
 #include "isa/numbers/formats.hpp"
 

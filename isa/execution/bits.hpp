@@ -6,9 +6,13 @@
 #include <span>
 #include <vector>
 
-#include "isa/execution/aligned_vector.hpp"
+#include <boost/align/aligned_allocator.hpp>
 
 namespace hdcsim {
+
+/// It starts on a cache line of the host, so that no wide load or store straddles two.
+template <class T>
+using AlignedVector = std::vector<T, boost::alignment::aligned_allocator<T, 64>>;
 
 using Bits = AlignedVector<std::uint64_t>;
 using BitSpan = std::span<std::uint64_t>;

@@ -26,8 +26,9 @@ class CounterRegister {
 
   /// Sets counter i to next(i, its value), saturating. Returns how many saturated.
   template <class Next>
-  std::uint64_t update(Next next, std::size_t first, std::size_t end) {
+  std::uint64_t update(Next next, std::size_t first = 0, std::size_t end = SIZE_MAX) {
     settle();
+    end = std::min<std::size_t>(end, dimension_);
     const std::int64_t most = largest();
     std::uint64_t saturated = 0;
     std::int64_t bound = first == 0 && end == dimension_ ? 0 : bound_;
@@ -40,10 +41,6 @@ class CounterRegister {
     }
     bound_ = bound;
     return saturated;
-  }
-  template <class Next>
-  std::uint64_t update(Next next) {
-    return update(next, 0, dimension_);
   }
 
   [[nodiscard]] std::span<const std::int32_t> values();

@@ -38,6 +38,11 @@ inline std::uint64_t read_bits(const std::byte* from, std::size_t bytes) {
   return bytes == 2 ? read(std::uint16_t{}) : read(std::uint64_t{});
 }
 
+/// An element as a scalar register holds it.
+inline std::uint64_t read_extended(const std::byte* from, Type type) {
+  return extend(type, read_bits(from, bytes_of(type)));
+}
+
 inline void write_bits(std::byte* to, std::uint64_t bits, std::size_t bytes) {
   copy_element(to, &bits, bytes);
 }

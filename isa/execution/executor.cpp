@@ -1,7 +1,5 @@
 #include "isa/execution/executor.hpp"
 
-#include "isa/execution/thread.hpp"
-
 namespace hdcsim {
 
 class Executor::LiveThread : public ThreadSource {
@@ -11,7 +9,7 @@ class Executor::LiveThread : public ThreadSource {
       : executor_(executor),
         code_(executor.program.code.data()),
         observed_(!executor.observers_.empty()),
-        thread_(executor, group, index, memory, *executor.workbench_) {
+        thread_(executor, group, index, memory, executor.workbench_) {
     next_ = &code_[thread_.pc];
   }
 
@@ -22,7 +20,7 @@ class Executor::LiveThread : public ThreadSource {
     ++thread_.pc;
     try {
       next_->execute(thread_, *next_);
-    } catch (const InstructionFault& cause) {
+    } catch (const ProgramFault& cause) {
       report(cause);
     }
     if (observed_) [[unlikely]]
@@ -37,7 +35,7 @@ class Executor::LiveThread : public ThreadSource {
   }
 
  private:
-  [[noreturn, gnu::noinline]] void report(const InstructionFault& cause) const {
+  [[noreturn, gnu::noinline]] void report(const ProgramFault& cause) const {
     throw ProgramFault(fmt::format("{}\n  {} is at {}", cause.what(),
                                    describe_thread(thread_.launch, thread_.group, thread_.index),
                                    executor_.program.source_of(*next_)));
@@ -68,16 +66,9 @@ class Executor::LiveGroup : public GroupOf<LiveThread> {
 
 Executor::Executor(const Program& launched, const Launch& grid, const std::vector<Buffer>& buffers,
                    std::vector<ExecutionObserver*> observers)
-    : LaunchSource(launched, grid),
-      buffers_(buffers),
-      observers_(std::move(observers)),
-      workbench_(std::make_unique<Workbench>()) {
+    : LaunchSource(launched, grid), buffers_(buffers), observers_(std::move(observers)) {
   for (ExecutionObserver* observer : observers_) observer->launch_started(*this);
 }
-
-Executor::~Executor() = default;
-
-std::uint64_t Executor::saturations() const { return workbench_->saturations; }
 
 std::unique_ptr<GroupSource> Executor::open(std::uint64_t group) {
   return std::make_unique<LiveGroup>(*this, group);

@@ -20,10 +20,9 @@ class Executor : public LaunchSource {
  public:
   Executor(const Program& launched, const Launch& grid, const std::vector<Buffer>& buffers,
            std::vector<ExecutionObserver*> observers = {});
-  ~Executor() override;
 
   std::unique_ptr<GroupSource> open(std::uint64_t group) override;
-  [[nodiscard]] std::uint64_t saturations() const override;
+  [[nodiscard]] std::uint64_t saturations() const override { return workbench_.saturations; }
 
  private:
   class LiveThread;
@@ -31,7 +30,7 @@ class Executor : public LaunchSource {
 
   const std::vector<Buffer>& buffers_;
   std::vector<ExecutionObserver*> observers_;
-  std::unique_ptr<Workbench> workbench_;
+  Workbench workbench_;
 };
 
 }  // namespace hdcsim

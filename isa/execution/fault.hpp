@@ -1,22 +1,17 @@
 #pragma once
 
-#include <stdexcept>
-
 #include <fmt/core.h>
+
+#include "base/error.hpp"
 
 namespace hdcsim {
 
-/// What an instruction throws. Its thread turns it into a ProgramFault that says who and where.
-class InstructionFault : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-/// The arguments are copied, so that the caller need not keep them in memory.
+/// What an instruction throws. Its thread catches it, and adds who and where. The arguments are
+/// copied, so that the caller need not keep them in memory.
 template <class... Arguments>
 [[noreturn, gnu::cold, gnu::noinline]] void fault(fmt::format_string<Arguments...> cause,
                                                   Arguments... arguments) {
-  throw InstructionFault(fmt::format(cause, std::move(arguments)...));
+  throw ProgramFault(fmt::format(cause, std::move(arguments)...));
 }
 
 }  // namespace hdcsim

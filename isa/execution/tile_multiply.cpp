@@ -108,7 +108,7 @@ template <class T>
 [[gnu::noinline]] void multiply_in_strips(T* z, const T* x, const T* y, TileShape shape) {
   std::size_t column = 0;
 #if defined(__x86_64__)
-  for (; use_avx2() && column + 2 * kLanes<T> <= shape.n; column += 2 * kLanes<T>) {
+  for (; kUseAvx2 && column + 2 * kLanes<T> <= shape.n; column += 2 * kLanes<T>) {
     (shape.k == 1 ? add_outer_product<T> : multiply_strip<T>)(z + column, x, y + column, shape);
   }
 #endif
@@ -118,7 +118,7 @@ template <class T>
 template <class T>
 void multiply_fastest(T* z, const T* x, const T* y, TileShape shape) {
 #if defined(__x86_64__)
-  if (shape.k == 1 && shape.n == 2 * kLanes<T> && use_avx2())
+  if (shape.k == 1 && shape.n == 2 * kLanes<T> && kUseAvx2)
     return add_outer_product(z, x, y, shape);
 #endif
   multiply_in_strips(z, x, y, shape);

@@ -52,13 +52,9 @@ void Tile::reshape(Type new_type, std::uint32_t new_rows, std::uint32_t new_colu
   rows = new_rows;
   columns = new_columns;
   const std::size_t size = std::size_t{rows} * columns;
-  if (type == Type::f64) {
-    doubles.resize(size);
-  } else if (is_float(type)) {
-    floats.resize(size);
-  } else if (is_integer(type)) {
-    integers.resize(size);
-  }
+  if (held == Held::doubles) doubles.resize(size);
+  if (held == Held::floats) floats.resize(size);
+  if (held == Held::integers) integers.resize(size);
 }
 
 void Tile::set(std::size_t first, std::size_t step, std::size_t count, const std::byte* from,

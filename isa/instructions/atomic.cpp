@@ -34,7 +34,7 @@ struct Atomic {
     const std::uint64_t address = t.address(i.operands[1]);
     std::byte* word = t.memory.locate(address, bytes_of(T), t.record.access);
     require_alignment(address, T);
-    const std::uint64_t old = extend(T, read_bits(word, bytes_of(T)));
+    const std::uint64_t old = read_extended(word, T);
     E::write(word, apply<Function, typename E::Value>(
                        [&](std::size_t n) { return E::from_bits(n == 0 ? old : given[n - 1]); }));
     t.scalar(i.operands[0]) = old;

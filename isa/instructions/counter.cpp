@@ -24,11 +24,6 @@ bool skip(Thread& t, const Instruction& i) {
   return true;
 }
 
-std::int64_t read_counter(const std::byte* from, std::size_t n, Type type) {
-  return static_cast<std::int64_t>(
-      extend(type, read_bits(from + n * bytes_of(type), bytes_of(type))));
-}
-
 void write_counters(std::byte* to, std::span<const std::int32_t> values, Type type) {
   if (type == Type::i32) {
     std::memcpy(to, values.data(), values.size_bytes());
@@ -152,11 +147,10 @@ void get(Thread& t, const Instruction& i) {
 void set(Thread& t, const Instruction& i) {
   const std::size_t first = first_counter(t, i);
   const std::byte* lanes = t.vector(i.operands[1]);
-  t.workbench.saturations +=
-      t.counter(i.operands[0])
-          .update(
-              [&](std::size_t n, std::int64_t) { return read_counter(lanes, n - first, i.type); },
-              first, first + t.length);
+  const auto lane = [&](std::size_t n, std::int64_t /*old*/) -> std::int64_t {
+    return read_extended(lanes + (n - first) * bytes_of(i.type), i.type);
+  };
+  t.workbench.saturations += t.counter(i.operands[0]).update(lane, first, first + t.length);
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ Semantics plain(TypeSet types = {}, Type default_type = Type::none, TypeSet sour
 /// The same, also compiled for AVX2 and chosen by the host.
 template <Execute Function>
 Execute fastest() {
-  return use_avx2() ? &with_avx2<Function, Thread&, const Instruction&> : Function;
+  return kUseAvx2 ? &with_avx2<Function, Thread&, const Instruction&> : Function;
 }
 
 template <Execute Function>
@@ -48,7 +48,7 @@ Execute select_instance(Type type) {
   } else if constexpr (Types.contains(kType)) {
     if (type == kType) return &Op::template execute<kType>;
   }
-  if constexpr (kType < Type::f64) return select_instance<Op, Types, Hot, Index + 1>(type);
+  if constexpr (Types.bits >> Index > 1) return select_instance<Op, Types, Hot, Index + 1>(type);
   return nullptr;
 }
 

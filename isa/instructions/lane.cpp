@@ -62,7 +62,7 @@ void look_up_nibbles(Thread& t, const Instruction& i) {
 
 void get(Thread& t, const Instruction& i) {
   const std::byte* element = t.vector(i.operands[1]) + offset_of(t.integer(i.operands[2]), i.type);
-  t.scalar(i.operands[0]) = extend(i.type, read_bits(element, bytes_of(i.type)));
+  t.scalar(i.operands[0]) = read_extended(element, i.type);
   t.works_on(1, bits_of(i.type));
 }
 

@@ -7,7 +7,7 @@ namespace {
 void load_scalar(Thread& t, const Instruction& i) {
   const std::uint32_t bytes = bytes_of(i.type);
   const std::byte* from = t.memory.locate(t.address(i.operands[1]), bytes, t.record.access);
-  t.scalar(i.operands[0]) = extend(i.type, read_bits(from, bytes));
+  t.scalar(i.operands[0]) = read_extended(from, i.type);
 }
 
 void store_scalar(Thread& t, const Instruction& i) {
@@ -35,27 +35,22 @@ void load_lanes(Thread& t, const Instruction& i, std::uint64_t stride) {
   const std::size_t bytes = bytes_of(i.type);
   const std::uint64_t address = t.address(i.operands[1]);
   std::byte* to = t.vector(i.operands[0]);
-  if (i.masked || stride != bytes) {
-    for_each_lane(t, i, t.length, address, every(stride), into(to, bytes));
-  } else {
-    const std::byte* from = t.memory.locate(address, t.length * bytes, t.record.access);
-    if (!i.skipped) std::memcpy(to, from, t.length * bytes);
-    t.works_on(t.length, bits_of(i.type));
-  }
+  if (i.masked || stride != bytes)
+    return for_each_lane(t, i, t.length, address, every(stride), into(to, bytes));
+  const std::byte* from = t.memory.locate(address, t.length * bytes, t.record.access);
+  if (!i.skipped) std::memcpy(to, from, t.length * bytes);
+  t.works_on(t.length, bits_of(i.type));
 }
 
 void store_lanes(Thread& t, const Instruction& i, std::uint64_t stride) {
-  const std::uint32_t bytes = bytes_of(i.type);
-  const std::byte* from = t.lanes(i.operands[1], bytes, 0);
+  const std::size_t bytes = bytes_of(i.type);
+  const std::byte* from = t.lanes(i.operands[1], bytes_of(i.type), 0);
   const std::uint64_t address = t.address(i.operands[0]);
-  if (i.masked || stride != bytes) {
-    for_each_lane(t, i, t.length, address, every(stride), out_of(from, bytes));
-  } else {
-    const std::size_t total = std::size_t{t.length} * bytes;
-    std::byte* to = t.memory.locate(address, total, t.record.access);
-    if (!i.skipped) std::memcpy(to, from, total);
-    t.works_on(t.length, bits_of(i.type));
-  }
+  if (i.masked || stride != bytes)
+    return for_each_lane(t, i, t.length, address, every(stride), out_of(from, bytes));
+  std::byte* to = t.memory.locate(address, t.length * bytes, t.record.access);
+  if (!i.skipped) std::memcpy(to, from, t.length * bytes);
+  t.works_on(t.length, bits_of(i.type));
 }
 
 void load_vector(Thread& t, const Instruction& i) { load_lanes(t, i, bytes_of(i.type)); }

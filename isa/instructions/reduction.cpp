@@ -38,7 +38,7 @@ void reduce(Thread& t, const Instruction& i, Leaves leaves, Halve fold) {
     std::byte* line = matrix + n * (down ? 1 : width) * bytes;
     fold(line, down ? height : width, (down ? width : 1) * bytes);
     if (leaves == Leaves::scalar) {
-      t.scalar(i.operands[0]) = extend(i.type, read_bits(line, bytes));
+      t.scalar(i.operands[0]) = read_extended(line, i.type);
     } else {
       copy_element(t.vector(i.operands[0]) + n * bytes, line, bytes);
     }

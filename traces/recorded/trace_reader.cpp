@@ -107,17 +107,14 @@ std::unique_ptr<LaunchSource> TraceReader::source(std::size_t launch) {
 }
 
 const Block& TraceReader::block(std::size_t number) {
-  if (const auto found = cached_.find(number); found != cached_.end()) {
-    cache_.splice(cache_.begin(), cache_, found->second);
-    return cache_.front().second;
+  const auto found = std::ranges::find(cache_, number, &CachedBlock::first);
+  if (found != cache_.end()) {
+    cache_.splice(cache_.begin(), cache_, found);
+  } else {
+    if (cache_.size() == kCachedBlocks) cache_.pop_back();
+    cache_.emplace_front(number,
+                         Block::decode({file_.content(index_[number].section), file_.name()}));
   }
-  if (cache_.size() == kCachedBlocks) {
-    cached_.erase(cache_.back().first);
-    cache_.pop_back();
-  }
-  cache_.emplace_front(number,
-                       Block::decode({file_.content(index_[number].section), file_.name()}));
-  cached_[number] = cache_.begin();
   return cache_.front().second;
 }
 

@@ -3,7 +3,6 @@
 
 #include <list>
 #include <memory>
-#include <unordered_map>
 
 #include "isa/record.hpp"
 #include "traces/recorded/contents.hpp"
@@ -35,7 +34,7 @@ class TraceReader {
     ThreadKey last;
     ThreadKey highest_so_far;  ///< never falls, so it can be searched
   };
-  using CachedBlocks = std::list<std::pair<std::size_t, Block>>;
+  using CachedBlock = std::pair<std::size_t, Block>;
 
   /// Valid until the next call.
   const Block& block(std::size_t number);
@@ -45,8 +44,7 @@ class TraceReader {
   TraceSummary summary_;
   std::string hash_;
   std::vector<IndexEntry> index_;
-  CachedBlocks cache_;  ///< the most recently used first
-  std::unordered_map<std::size_t, CachedBlocks::iterator> cached_;
+  std::list<CachedBlock> cache_;  ///< the most recently used first
   std::size_t open_threads_ = 0;
 };
 
