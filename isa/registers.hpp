@@ -15,9 +15,9 @@ struct RegisterFile {
   /// Bytes can be read as any type. Numbers keep the type that they were given.
   enum class Holds : std::uint8_t { bytes, bits, numbers };
   enum Trait : std::uint8_t {
-    kDiscardable = 1,  ///< `_` may stand for a result
-    kSized = 2,        ///< a register is as large as its contents, and counts as the thread's state
-    kBulk = 4,         ///< timing mode skips the arithmetic on it
+    discardable = 1,  ///< `_` may stand for a result
+    sized = 2,        ///< a register is as large as its contents, and counts as the thread's state
+    bulk = 4,         ///< timing mode skips the arithmetic on it
   };
 
   char letter;
@@ -35,14 +35,14 @@ inline constexpr auto kRegisterFiles = [] {
   using enum RegisterFile::Holds;
   using enum RegisterFile::Trait;
   auto files = std::to_array<RegisterFile>({
-      {'r', 64, "scalar", ".scalar", bytes, kDiscardable},
-      {'v', 64, "vector", ".vector", bytes, kDiscardable | kSized},
+      {'r', 64, "scalar", ".scalar", bytes, discardable},
+      {'v', 64, "vector", ".vector", bytes, discardable | sized},
       {'f', 16, "flag", ".flag", bits},
-      {'h', 32, "hypervector", ".hyper", bits, kSized | kBulk},
-      {'c', 16, "counter", ".counter", numbers, kSized | kBulk},
-      {'x', 8, "tile X", ".tile_x", numbers, kSized | kBulk},
-      {'y', 8, "tile Y", ".tile_y", numbers, kSized | kBulk},
-      {'z', 16, "accumulator", ".tile_z", numbers, kSized | kBulk},
+      {'h', 32, "hypervector", ".hyper", bits, sized | bulk},
+      {'c', 16, "counter", ".counter", numbers, sized | bulk},
+      {'x', 8, "tile X", ".tile_x", numbers, sized | bulk},
+      {'y', 8, "tile Y", ".tile_y", numbers, sized | bulk},
+      {'z', 16, "accumulator", ".tile_z", numbers, sized | bulk},
   });
   for (std::size_t i = 1; i < files.size(); ++i)
     files[i].first = static_cast<RegisterId>(files[i - 1].first + files[i - 1].count);

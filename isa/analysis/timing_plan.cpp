@@ -44,7 +44,7 @@ struct Finding {
 
 bool is_skipped_arithmetic(const Instruction& instruction) {
   const auto bulk = [](const Operand& operand) {
-    return operand.kind == Operand::Kind::reg && describe(operand.reg.file).is(RegisterFile::kBulk);
+    return operand.kind == Operand::Kind::reg && describe(operand.reg.file).is(RegisterFile::bulk);
   };
   return instruction.control == Control::none &&
          (is_float(instruction.type) || is_float(instruction.source_type) ||

@@ -124,7 +124,7 @@ std::string wanted(const OperandSyntax& syntax) {
 Operand parse_value(const OperandSyntax& syntax, const Instruction& instruction, Cursor& cursor,
                     Scope& scope) {
   const Token& start = cursor.peek();
-  if (!syntax.read && describe(syntax.file).is(RegisterFile::kDiscardable) && cursor.accept("_")) {
+  if (!syntax.read && describe(syntax.file).is(RegisterFile::discardable) && cursor.accept("_")) {
     return {.kind = Operand::Kind::discard, .reg = {syntax.file, Operand::kSpare}};
   }
   const Value value = parse_expression(cursor, scope);

@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
-#include "base/source_text.hpp"
 #include "isa/assembler/scope.hpp"
 
 namespace hdcsim {

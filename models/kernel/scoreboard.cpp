@@ -6,7 +6,7 @@ void Scoreboard::grow(const Record& record) {
   if (record.instruction->writes.size() == 0) return;
   const Operand& result = record.instruction->operands[0];
   const RegisterFile& file = describe(result.reg.file);
-  if (!file.is(RegisterFile::kSized)) return;
+  if (!file.is(RegisterFile::sized)) return;
   const bool bits_only = file.holds == RegisterFile::Holds::bits;
   const std::uint64_t bits = bits_only ? record.elements : record.total_bits();
   std::uint32_t& known = entries_[result.reg.id()].bytes;
