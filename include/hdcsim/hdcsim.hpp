@@ -93,6 +93,8 @@ class Result {
   [[nodiscard]] std::optional<bool> passed() const;
   /// A sentence for each buffer that differs.
   [[nodiscard]] std::vector<std::string> mismatches() const;
+  /// A sentence for each thing that makes the results doubtful.
+  [[nodiscard]] std::vector<std::string> warnings() const;
   /// As the run left it. Throws Error after a replay or in timing mode, which have no values.
   [[nodiscard]] BufferData buffer(const std::string& name) const;
 

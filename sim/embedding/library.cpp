@@ -114,6 +114,7 @@ std::uint64_t Result::instructions() const { return parts_->study.result.total.i
 std::uint64_t Result::cores() const { return parts_->study.result.architecture.cores(); }
 double Result::seconds() const { return parts_->study.result.seconds(cycles()); }
 std::optional<bool> Result::passed() const { return parts_->study.result.check.passed(); }
+std::vector<std::string> Result::warnings() const { return warnings_of(parts_->study); }
 std::string Result::json() const { return to_json(run_report(parts_->study)); }
 
 std::map<std::string, std::uint64_t> Result::breakdown() const {

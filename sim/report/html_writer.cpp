@@ -23,6 +23,8 @@ struct PageParts {
   void operator()(const Prose& prose) {
     const std::string words = escape(prose.words);
     if (prose.kind == Prose::Kind::note) notes += "<p class=\"note\">" + words + "</p>\n";
+    if (prose.kind == Prose::Kind::warning)
+      notes += "<p class=\"note warning\">" + words + "</p>\n";
     if (prose.kind == Prose::Kind::paragraph) body += "<p>" + words + "</p>\n";
     if (prose.kind != Prose::Kind::heading) return;
     heading = prose.words;

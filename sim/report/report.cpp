@@ -31,6 +31,9 @@ void Report::paragraph(std::string words, Shown shown) {
 void Report::note(std::string words, Shown shown) {
   blocks.push_back({Prose{Prose::Kind::note, std::move(words)}, shown});
 }
+void Report::warn(const std::string& sentence, Shown shown) {
+  blocks.push_back({Prose{Prose::Kind::warning, "Warning: " + sentence}, shown});
+}
 void Report::add(Figures figures, Shown shown) { blocks.push_back({std::move(figures), shown}); }
 void Report::add(Table table, Shown shown) { blocks.push_back({std::move(table), shown}); }
 void Report::add(Chart chart, std::string caption) {

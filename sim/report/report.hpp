@@ -72,7 +72,8 @@ struct Prose {
   enum class Kind : std::uint8_t {
     heading,  ///< starts a section of a page, which its menu lists; text leaves it out
     paragraph,
-    note,  ///< what no reader should miss: a page has it at its top
+    note,     ///< what no reader should miss: a page has it at its top
+    warning,  ///< a note of what makes the results doubtful
   };
 
   Kind kind;
@@ -91,6 +92,7 @@ struct Report {
   void heading(std::string words);
   void paragraph(std::string words, Shown shown = Shown::everywhere);
   void note(std::string words, Shown shown = Shown::everywhere);
+  void warn(const std::string& sentence, Shown shown = Shown::everywhere);
   void add(Figures figures, Shown shown = Shown::everywhere);
   void add(Table table, Shown shown = Shown::everywhere);
   void add(Chart chart, std::string caption = "");

@@ -7,6 +7,7 @@ namespace hdcsim {
 Json comparison_json(const SideBySide& comparison) {
   Json json = Json::Object{{"schema", kJsonSchema},
                            {"version", version()},
+                           {"warnings", Json::list_of(comparison.warnings())},
                            {"machines", Json::List{}},
                            {"differences", Json::Object{}}};
   for (std::size_t machine = 0; machine < comparison.machines.size(); ++machine) {

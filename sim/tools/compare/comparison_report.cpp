@@ -112,10 +112,6 @@ void add_findings(Report& report, const Contest& contest) {
     report.paragraph(fmt::format("The native reference took {} on the host.",
                                  number_text(*first.reference_seconds, "s")));
   }
-  if (!first.replay_exact) {
-    report.paragraph("These replays are approximate. Timing steered the recorded run, first at " +
-                     first.timing_dependence);
-  }
   for (const Study& run : contest.runs) {
     for (const Mismatch& mismatch : run.result.check.mismatches) {
       report.paragraph(
@@ -249,6 +245,7 @@ Report comparison_report(const SideBySide& comparison) {
   report.add(area_by_unit(contests[0]));
   report.paragraph(estimates, Shown::in_text);
   add_differences(report, comparison);
+  for (const std::string& sentence : comparison.warnings()) report.warn(sentence);
   report.data = comparison_json(comparison);
   return report;
 }

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/ratio.hpp"
+#include "sim/tools/summary/run_report.hpp"
 
 namespace hdcsim {
 namespace {
@@ -85,6 +86,24 @@ std::vector<std::size_t> SideBySide::differences() const {
     if (std::ranges::any_of(machines, differs)) places.push_back(place);
   }
   return places;
+}
+
+std::vector<std::string> SideBySide::warnings() const {
+  std::vector<std::string> sentences;
+  for (const Contest& contest : contests) {
+    for (const Study& run : contest.runs) {
+      for (const std::string& warning : warnings_of(run)) {
+        const bool on_all = std::ranges::all_of(contest.runs, [&](const Study& other) {
+          return std::ranges::count(warnings_of(other), warning) > 0;
+        });
+        if (on_all && &run != contest.runs.data()) continue;
+        sentences.push_back(fmt::format("{}{}: {}", contest.name,
+                                        on_all ? "" : " on " + run.result.architecture.name,
+                                        warning));
+      }
+    }
+  }
+  return sentences;
 }
 
 SideBySide compare(const std::vector<Subject>& subjects, std::vector<Architecture> machines,

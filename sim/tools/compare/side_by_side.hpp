@@ -31,6 +31,8 @@ struct SideBySide {
   [[nodiscard]] double energy_ratio(std::size_t machine) const;
   /// The places, in Architecture::parameters(), of those that are not the same on all machines.
   [[nodiscard]] std::vector<std::size_t> differences() const;
+  /// Those of the runs, each after its workload's name, and its machine's unless all have it.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 };
 
 /// Throws InputError or ProgramFault.

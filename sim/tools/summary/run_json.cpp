@@ -122,6 +122,7 @@ Json run_json(const Study& study) {
   add_counts(json, result.total, result.timed());
   json["launches"] = launches_json(study);
   json["saturations"] = result.saturations;
+  json["warnings"] = Json::list_of(warnings_of(study));
   json["check"] = check_json(result.check);
   json["metrics"] = Json::object_of(result.metrics);
   json["replay"] = Object{{"exact", result.replay_exact},

@@ -129,24 +129,6 @@ void add_figures(Report& report, const Study& study) {
   if (!listed.items.empty()) report.add(std::move(listed));
 }
 
-/// What a reader should know before trusting the figures.
-std::vector<std::string> caveats(const RunResult& result) {
-  std::vector<std::string> sentences = result.warnings;
-  if (result.saturations > 0)
-    sentences.push_back("counters saturated " + with_commas(result.saturations) + " times.");
-  if (!result.replay_exact) {
-    sentences.push_back(
-        "this replay is approximate. Timing steered the recorded run, first at\n  " +
-        result.timing_dependence);
-  }
-  const auto skipped = result.total.counters.find("timing.skipped_groups");
-  if (skipped != result.total.counters.end() && skipped->second > 0) {
-    sentences.push_back("skipped ahead through " + with_commas(skipped->second) +
-                        " groups; the figures include an estimate for them.");
-  }
-  return sentences;
-}
-
 std::string host_times(const RunResult& result) {
   std::string text = "Host: simulating took " + number_text(result.cpu_seconds, "s");
   if (!result.reference_seconds) return text + ".";
@@ -161,7 +143,12 @@ std::string host_times(const RunResult& result) {
 
 void add_notes(Report& report, const Study& study) {
   const RunResult& result = study.result;
-  for (const std::string& sentence : caveats(result)) report.note("Note: " + sentence);
+  for (const std::string& sentence : warnings_of(study)) report.warn(sentence);
+  const auto skipped = result.total.counters.find("timing.skipped_groups");
+  if (skipped != result.total.counters.end() && skipped->second > 0) {
+    report.note("Note: skipped ahead through " + with_commas(skipped->second) +
+                " groups; the figures include an estimate for them.");
+  }
   if (result.timed() && !study.analysis.profile) {
     report.note("Note: a run that skips ahead has no profile. --profile simulates every group.",
                 Shown::on_page);
@@ -192,6 +179,18 @@ void add_parameters(Report& report, const char* title, const std::vector<Paramet
 }
 
 }  // namespace
+
+std::vector<std::string> warnings_of(const Study& study) {
+  const RunResult& result = study.result;
+  std::vector<std::string> sentences = result.warnings;
+  if (result.saturations > 0)
+    sentences.push_back("counters saturated " + with_commas(result.saturations) + " times.");
+  if (!result.replay_exact) {
+    sentences.push_back("this replay is approximate. Timing steered the recorded run, first at " +
+                        result.timing_dependence);
+  }
+  return sentences;
+}
 
 Report run_report(const Study& study) {
   const auto& [result, analysis] = study;

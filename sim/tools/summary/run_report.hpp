@@ -8,6 +8,9 @@ namespace hdcsim {
 /// The report of `run` and `replay`.
 report::Report run_report(const Study& study);
 
+/// What makes the run's results doubtful, a sentence each. Every report repeats these.
+std::vector<std::string> warnings_of(const Study& study);
+
 /// The part of its data that is the same whenever the run is repeated.
 Json run_json(const Study& study);
 /// The rest, which stands under `host`.

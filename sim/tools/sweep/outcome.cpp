@@ -38,12 +38,13 @@ std::string Outcome::to_json() const {
   const Json json = Json::Object{{"figures", list},
                                  {"fingerprint", fingerprint},
                                  {"reason", reason},
-                                 {"status", name_of(status)}};
+                                 {"status", name_of(status)},
+                                 {"warnings", Json::list_of(warnings)}};
   return json.dump() + "\n";
 }
 
 std::optional<Outcome> Outcome::from_json(const std::string& text) {
-  const Json json = Json::parse(text);
+  Json json = Json::parse(text);
   try {
     const auto* const name = std::ranges::find(kStatusNames, json.at("status").words());
     if (name == kStatusNames.end()) return std::nullopt;
@@ -53,6 +54,9 @@ std::optional<Outcome> Outcome::from_json(const std::string& text) {
       const Json::List& parts = figure.list();
       outcome.figures.push_back(
           {parts.at(0).words(), value_of(parts.at(1)), std::get<bool>(parts.at(2).value)});
+    }
+    if (const Json& warnings = json["warnings"]; !warnings.is_null()) {
+      for (const Json& sentence : warnings.list()) outcome.warnings.push_back(sentence.words());
     }
     return outcome;
   } catch (const std::exception&) {

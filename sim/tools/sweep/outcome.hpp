@@ -34,6 +34,7 @@ struct Outcome {
   std::string reason;
   std::string fingerprint;
   std::vector<Figure> figures;
+  std::vector<std::string> warnings;
 };
 
 std::string name_of(Outcome::Status status);

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "isa/assembler/expression.hpp"
 #include "sim/tools/summary/figures.hpp"
@@ -30,7 +31,8 @@ void add_once(Names& names, const std::string& name) {
   if (!holds(names, name)) names.push_back(name);
 }
 bool reserved(const std::string& name) {
-  static const Names own{"status", "feasible", "pareto", "reason", "checked", "saturations"};
+  static const Names own{"status",   "feasible", "pareto",     "reason",
+                         "warnings", "checked",  "saturations"};
   return holds(own, name) ||
          (!name.empty() && std::ranges::count(run_figures(), name, &RunFigure::column) > 0);
 }
@@ -142,6 +144,8 @@ Results lay_out(const Plan& plan, const std::vector<Outcome>& outcomes, const Qu
     Row row{{{"status", name_of(outcome.status)}, {"reason", outcome.reason}},
             outcome.status,
             outcome.status == Outcome::Status::ok};
+    row.warnings = outcome.warnings;
+    row.cells["warnings"] = fmt::format("{}", fmt::join(row.warnings, " | "));
     for (std::size_t axis = 0; axis < varied.size(); ++axis)
       row.cells[varied[axis]] = plan.value(i, axis);
     for (const Figure& figure : outcome.figures) {
@@ -154,7 +158,7 @@ Results lay_out(const Plan& plan, const std::vector<Outcome>& outcomes, const Qu
     results.rows.push_back(std::move(row));
   }
   for (const Names& group : {varied, leading_columns(), metrics, added,
-                             Names{"feasible", "pareto", "reason"}, details}) {
+                             Names{"feasible", "pareto", "reason", "warnings"}, details}) {
     for (const std::string& name : group) add_once(results.columns, name);
   }
   return results;

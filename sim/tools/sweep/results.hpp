@@ -24,6 +24,7 @@ struct Row {
   Outcome::Status status = Outcome::Status::ok;
   bool feasible = false;  ///< it ran correctly and meets every constraint
   bool pareto = false;    ///< no feasible point is as good in every objective and better in one
+  std::vector<std::string> warnings;
 
   /// Nothing for text, a NaN or an empty cell.
   [[nodiscard]] std::optional<double> number(const std::string& column) const;

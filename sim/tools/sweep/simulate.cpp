@@ -2,6 +2,7 @@
 #include "sim/run/replay.hpp"
 #include "sim/tools/summary/check_text.hpp"
 #include "sim/tools/summary/figures.hpp"
+#include "sim/tools/summary/run_report.hpp"
 #include "sim/tools/sweep/inputs.hpp"
 #include "sim/tools/sweep/sweep.hpp"
 
@@ -64,6 +65,7 @@ Outcome simulate_point(const Plan& plan, std::size_t row) {
                             : replay(plan.request().subject, architecture, given);
         });
     outcome.figures = figures_of(plan, done);
+    outcome.warnings = warnings_of(done);
     const std::vector<Mismatch>& mismatches = done.result.check.mismatches;
     if (!mismatches.empty()) fail(Outcome::Status::mismatch, describe(mismatches.front()));
   } catch (const InputError& error) {

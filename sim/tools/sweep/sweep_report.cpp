@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -163,6 +164,30 @@ void add_points(Report& report, const Plan& plan, const Results& results) {
   report.add(table_of(results, ran, columns_before("reason")), Shown::on_page);
 }
 
+/// A warning without its numbers, which may differ at every point.
+std::string wording_of(std::string warning) {
+  std::erase_if(warning, [](char c) { return (c >= '0' && c <= '9') || c == ',' || c == '.'; });
+  return warning;
+}
+
+/// Each once, as the first point that has it puts it.
+void add_warnings(Report& report, const Plan& plan, const Results& results) {
+  std::map<std::string, std::set<std::size_t>> warned_rows;
+  for (std::size_t row = 0; row < results.rows.size(); ++row) {
+    for (const std::string& warning : results.rows[row].warnings)
+      warned_rows[wording_of(warning)].insert(row);
+  }
+  for (std::size_t row = 0; row < results.rows.size(); ++row) {
+    for (const std::string& warning : results.rows[row].warnings) {
+      const std::set<std::size_t>& rows = warned_rows.at(wording_of(warning));
+      if (row != *rows.begin()) continue;
+      report.warn(fmt::format(
+          "{} (at {}{})", warning, plan.label(row),
+          rows.size() == 1 ? "" : fmt::format(", and likewise at {} more", rows.size() - 1)));
+    }
+  }
+}
+
 Table settings_table(const Request& request) {
   Table table{.columns = {"Setting", "Value"}};
   const auto add = [&](const std::string& name, const std::vector<std::string>& values) {
@@ -186,6 +211,7 @@ Report sweep_report(const Plan& plan, const Results& results) {
   report.paragraph(report.subtitle, Shown::in_text);
   add_front(report, plan, results);
   add_points(report, plan, results);
+  add_warnings(report, plan, results);
   report.heading("Settings");
   report.add(settings_table(plan.request()), Shown::on_page);
 

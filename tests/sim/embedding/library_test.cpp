@@ -47,6 +47,14 @@ TEST_CASE("the library gives what the command line does", "[embedding]") {
   require_error(Error::Kind::bad_input, "no buffers", [&] { return replayed.buffer("sums"); });
 }
 
+TEST_CASE("the library lists its warnings", "[embedding]") {
+  const TempDir folder;
+  folder.write("p.s", "hdim 1\nhnot h0, h0\nczero.i8 c0\nloop 130\ncadd c0, h0\nendloop");
+  CHECK(run(folder.write("w.toml", "program = 'p.s'").string()).warnings() ==
+        Arguments{"counters saturated 3 times."});
+  CHECK(run("polynomial").warnings().empty());
+}
+
 TEST_CASE("the library takes inputs and gives outputs", "[embedding]") {
   Setup setup{.parameters = {{"rows", "1"}, {"columns", "3"}, {"coefficients", "2,1"}}};
   setup.mode = GENERATE(Setup::Mode::timed, Setup::Mode::functional);

@@ -19,6 +19,7 @@ TEST_CASE("every workload passes on every preset, and its causes add up", "[ship
       INFO(workload << " on " << preset);
       const Reply reply = run_checked(workload, {}, {"--arch", preset});
       CHECK(reply.sum("/breakdown") == reply.number("/cycles") * reply.number("/cores"));
+      CHECK(reply.json("/warnings") == "[]");
       cycles.insert(reply.number("/cycles"));
     }
     CHECK(cycles.size() >= 3);
