@@ -71,7 +71,7 @@ TEST_CASE("gemm multiplies users' matrices", "[dense]") {
   const Matrices files;
   for (const std::string& style : kStyles) {
     const std::string b =
-        files.npy("b", Array::of<double>(Type::f64, {1, -2, 3, -4, 5, 6}, {3, 2}));
+        files.npy("b", Array::of(Type::f64, std::vector<double>{1, -2, 3, -4, 5, 6}, {3, 2}));
     std::string a = files.csv("a", "1,2,3\n4,5,nan\n");
     CHECK(files.text("gemm", {a, b, style}, "c") == "22,8\nnan,nan\n");
     a = files.csv("a", "1,2,0\nnan,0,0\n-0,-0,-0\n");
