@@ -26,9 +26,11 @@ class ExpansionBudget {
   }
 
   void spend(const Token& at, std::int64_t lines, std::int64_t bytes) {
-    if ((lines_ += lines) > kMaxLines)
+    lines_ += lines;
+    bytes_ += bytes;
+    if (lines_ > kMaxLines)
       reject(at, fmt::format("the text expands to more than {} lines", kMaxLines));
-    if ((bytes_ += bytes) > kMaxBytes)
+    if (bytes_ > kMaxBytes)
       reject(at, fmt::format("the text expands to more than {} MiB", kMaxBytes >> 20));
   }
 

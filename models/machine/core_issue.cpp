@@ -25,8 +25,9 @@ bool Core::may_issue(const HardwareThread& thread, Cycle cycle) {
   if (exposures_ == 0 && !thread.route->shared && cycle < next_checkpoint_) return true;
   if (!context_.clock.is_turn(number(), cycle)) {
     context_.clock.schedule(number(), cycle);
-    context_.clock.will_need(number(), {&context_, thread.route, thread.seat, &thread.next,
-                                        &thread.scoreboard, thread.source, thread.route->gate});
+    context_.clock.will_need(
+        number(), {&context_, thread.route, thread.seat, static_cast<const void*>(&thread.next),
+                   &thread.scoreboard, thread.source, thread.route->gate});
     return false;
   }
   if (cycle >= next_checkpoint_) checkpoint(thread, cycle);

@@ -70,7 +70,7 @@ std::string one_record(const std::string& instruction, const std::string& record
   put_text(header, ".shared s, 512\n" + instruction);
   header += "\1\1l\4main\1\1\1";
   const std::string records = record + '\0';
-  const Block block{{{.size = records.size()}}, records};
+  const ChunkBlock block{{{.size = records.size()}}, records};
   return joined({header, TraceSummary{{2}}.encode(), block.label(), block.encode()});
 }
 

@@ -114,19 +114,19 @@ TraceSummary TraceSummary::decode(ByteReader bytes) {
   return summary;
 }
 
-std::string Block::label() const {
+std::string ChunkBlock::label() const {
   std::string text;
   put_key(text, chunks.front().owner);
   put_key(text, chunks.back().owner);
   return text;
 }
 
-std::pair<ThreadKey, ThreadKey> Block::decode_label(ByteReader label) {
+std::pair<ThreadKey, ThreadKey> ChunkBlock::decode_label(ByteReader label) {
   const ThreadKey first = read_key(label);
   return {first, read_key(label)};
 }
 
-std::string Block::encode() const {
+std::string ChunkBlock::encode() const {
   std::string content;
   put_number(content, chunks.size());
   ThreadKey previous;
@@ -138,8 +138,8 @@ std::string Block::encode() const {
   return content + bytes;
 }
 
-Block Block::decode(ByteReader content) {
-  Block block;
+ChunkBlock ChunkBlock::decode(ByteReader content) {
+  ChunkBlock block;
   Chunk chunk;
   for (std::uint64_t left = content.number(); left > 0; --left) {
     chunk = {read_key(content, chunk.owner), chunk.offset + chunk.size,
@@ -154,7 +154,7 @@ Block Block::decode(ByteReader content) {
   return block;
 }
 
-std::string_view Block::chunk_of(const ThreadKey& owner) const {
+std::string_view ChunkBlock::chunk_of(const ThreadKey& owner) const {
   const auto found = std::ranges::lower_bound(chunks, owner, {}, &Chunk::owner);
   if (found == chunks.end() || found->owner != owner) return {};
   return std::string_view(bytes).substr(found->offset, found->size);

@@ -51,7 +51,7 @@ struct Chunk {
 };
 
 /// Chunks of neighbouring threads are compressed together, since they mostly repeat each other.
-struct Block {
+struct ChunkBlock {
   std::vector<Chunk> chunks;  ///< in the order of their owners, at most one for each
   std::string bytes;
 
@@ -60,7 +60,7 @@ struct Block {
   static std::pair<ThreadKey, ThreadKey> decode_label(ByteReader label);
 
   [[nodiscard]] std::string encode() const;
-  static Block decode(ByteReader content);
+  static ChunkBlock decode(ByteReader content);
 
   /// Empty if the thread has no chunk here.
   [[nodiscard]] std::string_view chunk_of(const ThreadKey& owner) const;

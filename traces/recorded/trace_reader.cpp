@@ -83,7 +83,7 @@ TraceReader::TraceReader(const std::filesystem::path& path) : file_(path) {
   std::vector<Section> others;
   const std::uint64_t checksum = file_.scan([&](const Section& section) {
     if (section.kind != SectionKind::records) return others.push_back(section);
-    const auto [first, last] = Block::decode_label({section.label, name});
+    const auto [first, last] = ChunkBlock::decode_label({section.label, name});
     const ThreadKey highest = index_.empty() ? last : std::max(last, index_.back().highest_so_far);
     index_.push_back({section, first, last, highest});
   });
@@ -106,14 +106,14 @@ std::unique_ptr<LaunchSource> TraceReader::source(std::size_t launch) {
   return std::make_unique<PlayedLaunch<Player>>(header_.program, header_.launches.at(launch), fill);
 }
 
-const Block& TraceReader::block(std::size_t number) {
+const ChunkBlock& TraceReader::block(std::size_t number) {
   const auto found = std::ranges::find(cache_, number, &CachedBlock::first);
   if (found != cache_.end()) {
     cache_.splice(cache_.begin(), cache_, found);
   } else {
     if (cache_.size() == kCachedBlocks) cache_.pop_back();
     cache_.emplace_front(number,
-                         Block::decode({file_.content(index_[number].section), file_.name()}));
+                         ChunkBlock::decode({file_.content(index_[number].section), file_.name()}));
   }
   return cache_.front().second;
 }

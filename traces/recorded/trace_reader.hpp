@@ -34,10 +34,10 @@ class TraceReader {
     ThreadKey last;
     ThreadKey highest_so_far;  ///< never falls, so it can be searched
   };
-  using CachedBlock = std::pair<std::size_t, Block>;
+  using CachedBlock = std::pair<std::size_t, ChunkBlock>;
 
   /// Valid until the next call.
-  const Block& block(std::size_t number);
+  const ChunkBlock& block(std::size_t number);
 
   SectionReader file_;
   TraceHeader header_;

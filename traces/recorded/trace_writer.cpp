@@ -53,7 +53,7 @@ void TraceWriter::executed(const Thread& thread) {
 }
 
 void TraceWriter::flush() {
-  Block block;
+  ChunkBlock block;
   const auto write_block = [&] {
     file_.write(SectionKind::records, block.label(), block.encode());
     block = {};

@@ -61,7 +61,7 @@ TEST_CASE("records that no program could make are refused, despite good checksum
   Job job = load_job(write_workload(folder, "load.u8 r1, [data]", 1, 1));
   const auto trace_of = [&](const std::string& records) {
     const std::filesystem::path path = folder.path() / "t";
-    const Block block{{{.size = records.size()}}, records};
+    const ChunkBlock block{{{.size = records.size()}}, records};
     SectionWriter file(path);
     file.write(SectionKind::header, {},
                TraceHeader{.program = job.program, .launches = job.launches}.encode());
