@@ -102,6 +102,7 @@ RunResult Accelerator::Parts::simulate(tlm::tlm_fw_transport_if<>& target,
               cause_named("drain"));
   found.metrics = job.metrics();
   found.warnings = job.warnings;
+  found.data = job.data;
   return found;
 }
 

@@ -109,6 +109,7 @@ RunResult run(Job& job, const Architecture& architecture, const RunOptions& opti
   if (values) result.check = check_outputs(job);
   result.metrics = job.metrics();
   result.warnings = job.warnings;
+  result.data = job.data;
   find_writers(job, options, result);
   return result;
 }

@@ -63,6 +63,7 @@ struct RunResult {
   CheckResult check;
   Metrics metrics;
   std::vector<std::string> warnings;  ///< the job's
+  DataRead data;
   /// False for a replay whose records could have been others on this machine. A live run follows
   /// its own timing, and is always exact.
   bool replay_exact = true;

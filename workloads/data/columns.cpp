@@ -9,6 +9,13 @@
 
 namespace hdcsim {
 
+std::optional<std::size_t> TableColumns::named(std::string_view name) const {
+  auto found = std::ranges::find(names, name);
+  if (found == names.end()) found = std::ranges::find(names, fold_case(name), fold_case);
+  if (name.empty() || found == names.end()) return std::nullopt;
+  return found - names.begin();
+}
+
 std::size_t TableColumns::find(std::string_view column) const {
   column = trim_cell(column);
   for (const bool exact : {true, false}) {
@@ -35,14 +42,6 @@ std::size_t TableColumns::find(std::string_view column) const {
         {file}, fmt::format("has no column {}: its {} columns are numbered from 0", index, count));
   }
   return position;
-}
-
-std::vector<std::size_t> TableColumns::find_all(std::string_view list) const {
-  std::vector<std::size_t> found;
-  for (const std::string_view column : words_of(list, ",")) {
-    if (!trim_cell(column).empty()) found.push_back(find(column));
-  }
-  return found;
 }
 
 }  // namespace hdcsim

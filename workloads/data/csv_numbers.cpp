@@ -7,6 +7,7 @@
 
 #include "base/atomic_file.hpp"
 #include "base/text.hpp"
+#include "workloads/data/doubts.hpp"
 #include "workloads/data/number.hpp"
 
 namespace hdcsim {
@@ -102,7 +103,8 @@ Array read_csv_numbers(const CsvTable& table, std::size_t rows,
   return array;
 }
 
-Array read_csv_array(const CsvTable& table, Type type) {
+Array read_csv_array(const CsvTable& table, Type type, const Warn& warn) {
+  doubt_array(table, warn);
   std::vector<std::size_t> columns(table.columns() - table.first_data_column());
   std::iota(columns.begin(), columns.end(), table.first_data_column());
   return read_csv_numbers(table, table.rows(), columns, type);

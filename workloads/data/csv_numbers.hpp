@@ -6,6 +6,7 @@
 
 #include "workloads/data/array.hpp"
 #include "workloads/data/csv_table.hpp"
+#include "workloads/data/reading.hpp"
 
 namespace hdcsim {
 
@@ -14,7 +15,7 @@ Array read_csv_numbers(const CsvTable& table, std::size_t rows,
                        std::span<const std::size_t> columns, Type type, std::string_view hint = "");
 
 /// Every cell but the rows' names.
-Array read_csv_array(const CsvTable& table, Type type);
+Array read_csv_array(const CsvTable& table, Type type, const Warn& warn);
 
 void write_csv(const std::filesystem::path& path, const Array& array);
 

@@ -35,28 +35,40 @@ bool is_wording(std::string_view cell) {
   return std::ranges::count_if(cell, letter) >= 2;
 }
 
-/// A title or a header. One number in a row makes it data.
+/// A title or a header. One number makes a row data, unless it follows an index with no name.
 bool is_heading(const CsvRow& row) {
+  if (row.cells.front().empty() && column_numbers_in(row) > 0) return true;
   return std::ranges::none_of(row.cells, is_value) &&
          std::ranges::count_if(row.cells, is_wording) >
              std::ranges::count_if(row.cells, is_missing_mark);
 }
 
+bool starts_with_two_numbers(std::string_view cell) {
+  const std::vector<std::string_view> words = words_of(cell);
+  return words.size() > 1 && is_number(words[0]) && is_number(words[1]);
+}
+
 /// The delimiter that uncovers the most numbers. Ties go to the one less likely inside a cell.
+/// Names and labels have spaces too, so those part cells only if another leaves numbers joined.
 char find_delimiter(std::string_view text, CsvTable::Content content) {
   char best = ',';
   std::size_t best_score = 0;
+  bool settled = false;
   for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
+    if (delimiter == ' ' && settled) break;
     CsvScanner scanner(text, delimiter);
     CsvRow row;
     std::size_t rows = 0;
     std::size_t split_rows = 0;
     std::size_t numbers = 0;
+    bool joined = false;
     for (; rows < kSampleRows && scanner.next(row); ++rows) {
+      joined = joined || std::ranges::any_of(row.cells, starts_with_two_numbers);
       if (row.cells.size() < 2) continue;
       ++split_rows;
       const auto count = static_cast<std::size_t>(std::ranges::count_if(row.cells, is_value));
-      const bool words = content == CsvTable::Content::labels && count < row.cells.size();
+      const bool words = content == CsvTable::Content::labels && count < row.cells.size() &&
+                         text[row.offset] != '"';
       if (delimiter != ' ' || !words) numbers += count;
     }
     const bool splits_all = delimiter != ' ' && split_rows == rows;
@@ -64,6 +76,7 @@ char find_delimiter(std::string_view text, CsvTable::Content content) {
     if (score > best_score) {
       best = delimiter;
       best_score = score;
+      settled = numbers > 0 && !joined;
     }
   }
   return best;
@@ -105,6 +118,17 @@ std::size_t usual_width(CsvScanner scanner) {
   return best;
 }
 
+bool first_cells_count(CsvScanner scanner) {
+  CsvRow row;
+  std::size_t start = 0;
+  std::size_t rows = 0;
+  for (; rows < kSampleRows && scanner.next(row); ++rows) {
+    if (rows == 0 && row.cells.front() == "1") start = 1;
+    if (row.cells.front() != std::to_string(start + rows)) return false;
+  }
+  return rows > 1;
+}
+
 }  // namespace
 
 CsvTable::CsvTable(std::string bytes, std::string file, Content content)
@@ -114,7 +138,7 @@ CsvTable::CsvTable(std::string bytes, std::string file, Content content)
   CsvScanner data(text_, delimiter_);
   const std::vector<CsvRow> headings = skip_headings(data, content);
   columns_ = usual_width(data);
-  read_header(headings);
+  read_header(headings, data);
   for (CsvRow row; data.next(row);) {
     check_row(row);
     starts_.push_back({row.offset, row.line});
@@ -122,7 +146,8 @@ CsvTable::CsvTable(std::string bytes, std::string file, Content content)
   if (starts_.empty()) throw InputError({file_}, "holds no data");
   if (content == Content::numbers && rows() == 1 && is_heading(row(0)))
     throw InputError({file_, starts_[0].line}, "holds a header, but no data");
-  if (!headings.empty() && headings.back().cells.size() == 1) check_two_columns();
+  if (headings.empty()) read_commented_header();
+  if (!headings.empty() && headings.back().cells.size() == 1 && names_.empty()) check_two_columns();
 }
 
 /// "x" above "1,5" is a header over decimal commas as plausibly as a title over two columns.
@@ -137,40 +162,74 @@ void CsvTable::check_two_columns() const {
                    "header, or use decimal points");
 }
 
-void CsvTable::read_header(const std::vector<CsvRow>& headings) {
+void CsvTable::read_header(const std::vector<CsvRow>& headings, const CsvScanner& data) {
   if (headings.empty()) return;
-  auto header = std::ranges::find(headings.rbegin(), headings.rend(), columns_, &CsvRow::width);
-  if (header == headings.rend()) {
-    header = headings.rbegin();
-    const std::size_t width = header->width();
-    if (delimiter_ == ' ' || width == 1 || width + 1 < columns_) return;  // only titles
-    if (width < columns_) {
-      throw InputError({file_, header->line},
-                       fmt::format("the header has {} names, but the rows have {} cells; if this "
-                                   "line is a title, start it with '#'",
-                                   width, columns_));
-    }
-    columns_ = width;  // the last columns may be mostly empty
+  const auto header =
+      std::ranges::find(headings.rbegin(), headings.rend(), columns_, &CsvRow::width);
+  if (header != headings.rend()) return add_names(*header);
+  const CsvRow& last = headings.back();
+  const std::size_t width = last.width();
+  if (width > columns_) {
+    if (delimiter_ == ' ') return;  // a title
+    columns_ = width;               // the last columns may be mostly empty
+    return add_names(last);
   }
-  for (std::size_t column = 0; column < columns_; ++column) {
-    if (column > 0 && header->cells[column].empty()) {
-      throw InputError(locate(*header, column), "a cell is missing, from the header or the data");
-    }
-    names_.push_back(cell_text(header->cells[column]));
+  if (width + 1 < columns_) return;
+  // R's write.table gives the rows' names no cell in the header, and quotes the others.
+  const bool may_be_title = text_[last.offset] != '"';
+  if (first_cells_count(data) && (width > 1 || !may_be_title)) {
+    names_.emplace_back();
+    return add_names(last);
   }
+  if (width == 1 || (delimiter_ == ' ' && may_be_title)) return;
+  throw InputError({file_, last.line},
+                   fmt::format("the header has {} names, but the rows have {} cells; save without "
+                               "row names, or if this line is a title, start it with '#'",
+                               width, columns_));
+}
+
+/// NumPy's savetxt writes its header as a comment.
+void CsvTable::read_commented_header() {
+  std::string_view line = std::string_view(text_).substr(0, starts_[0].offset);
+  if (!line.empty()) line.remove_suffix(1);
+  line.remove_prefix(line.rfind('\n') + 1);
+  CsvRow header;
+  if (!line.starts_with('#') || !CsvScanner(line.substr(1), delimiter_).next(header)) return;
+  if (header.cells.size() == columns_ && std::ranges::all_of(header.cells, is_wording))
+    add_names(header);
+}
+
+void CsvTable::add_names(const CsvRow& header) {
+  for (std::size_t column = 0; column < header.width(); ++column) {
+    if (!names_.empty() && header.cells[column].empty()) {
+      throw InputError(locate(header, column), "a cell is missing, from the header or the data");
+    }
+    names_.push_back(cell_text(header.cells[column]));
+  }
+}
+
+void CsvTable::take_header() {
+  add_names(row(0));
+  starts_.erase(starts_.begin());
 }
 
 void CsvTable::check_row(const CsvRow& row) const {
   if (row.open_quote) throw InputError({file_, row.line}, "a quote is never closed");
   if (row.cells.size() >= columns_ && row.width() <= columns_) return;
+  const bool header = starts_.empty() && names_.empty() && column_numbers_in(row) > 0;
   throw InputError(
       locate(row, std::min(row.cells.size(), columns_)),
-      fmt::format("this row has {} cell{}, but {} {}", row.width(), row.width() == 1 ? "" : "s",
-                  names_.empty() ? "other rows have" : "the header has", columns_));
+      fmt::format("this row has {} cell{}, but {} {}{}", row.width(), row.width() == 1 ? "" : "s",
+                  names_.empty() ? "other rows have" : "the header has", columns_,
+                  header ? "; if it is a header, save without the index" : ""));
 }
 
 std::size_t CsvTable::first_data_column() const {
   return !names_.empty() && names_.front().empty() ? 1 : 0;
+}
+
+bool CsvTable::numbers_its_rows() const {
+  return first_cells_count({text_, delimiter_, starts_[0].offset});
 }
 
 CsvRow CsvTable::row(std::size_t index) const {
@@ -187,7 +246,23 @@ Location CsvTable::locate(const CsvRow& row, std::size_t column) const {
 std::string_view CsvTable::cell(const CsvRow& row, std::size_t column) const {
   if (!row.cells[column].empty()) return row.cells[column];
   const std::string name = names_.empty() ? std::to_string(column + 1) : quote_cell(names_[column]);
-  throw InputError(locate(row, column), fmt::format("the cell in column {} is missing", name));
+  const bool header = names_.empty() && column == 0 && row.line == starts_[0].line;
+  throw InputError(
+      locate(row, column),
+      fmt::format("the cell in column {} is missing{}", name,
+                  header ? "; if this line is a header, name its columns in words" : ""));
+}
+
+std::size_t column_numbers_in(const CsvRow& row) {
+  std::size_t count = 0;
+  for (std::size_t i = row.cells.front().empty() ? 1 : 0; i < row.width(); ++i) {
+    if (row.cells[i] == std::to_string(count)) {
+      ++count;
+    } else if (is_value(row.cells[i]) || !is_wording(row.cells[i])) {
+      return 0;
+    }
+  }
+  return count;
 }
 
 bool is_missing_mark(std::string_view cell) {

@@ -26,6 +26,10 @@ class CsvTable {
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   /// 1 if the header leaves the first column unnamed, as pandas and R do for row names; else 0.
   [[nodiscard]] std::size_t first_data_column() const;
+  /// Whether the first column counts from 0 or 1.
+  [[nodiscard]] bool numbers_its_rows() const;
+  /// Makes the first of several rows the header, for a caller that can tell it from data.
+  void take_header();
 
   /// Split anew on each call: keeping every cell would take several times the file's size.
   [[nodiscard]] CsvRow row(std::size_t index) const;
@@ -39,7 +43,9 @@ class CsvTable {
     std::size_t line;
   };
 
-  void read_header(const std::vector<CsvRow>& headings);
+  void read_header(const std::vector<CsvRow>& headings, const CsvScanner& data);
+  void read_commented_header();
+  void add_names(const CsvRow& header);
   void check_row(const CsvRow& row) const;
   void check_two_columns() const;
 
@@ -50,6 +56,10 @@ class CsvTable {
   std::vector<std::string> names_;
   std::vector<Start> starts_;
 };
+
+/// How many columns the row numbers from 0, as pandas does those without names: 0 unless all of
+/// its other cells are words.
+std::size_t column_numbers_in(const CsvRow& row);
 
 /// "NA", "?" and the like.
 bool is_missing_mark(std::string_view cell);

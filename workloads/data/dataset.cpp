@@ -1,62 +1,98 @@
 #include <algorithm>
 #include <cmath>
-#include <optional>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "base/file.hpp"
 #include "isa/numbers/formats.hpp"
-#include "workloads/data/columns.hpp"
 #include "workloads/data/csv_numbers.hpp"
+#include "workloads/data/doubts.hpp"
 #include "workloads/data/files.hpp"
 #include "workloads/data/labels.hpp"
+#include "workloads/data/selection.hpp"
 
 namespace hdcsim {
 namespace {
 
-/// Which part of a table of samples is what.
-struct Selection {
-  std::size_t rows = 0;
-  std::vector<std::size_t> features;
-  std::optional<std::size_t> label;  ///< none if the labels have a file of their own
-};
-
-Selection select(const DatasetRequest& request, const TableColumns& columns, std::size_t rows,
-                 std::size_t first_column) {
-  Selection selection;
-  selection.rows = request.limit == 0 ? rows : std::min(request.limit, rows);
-  if (request.labels.empty()) {
-    selection.label = columns.find(request.label_column.empty() ? "-1" : request.label_column);
-  }
-  const std::vector<std::size_t> ignored = columns.find_all(request.ignore);
-  for (std::size_t column = first_column; column < columns.count; ++column) {
-    const bool ignore = std::ranges::find(ignored, column) != ignored.end();
-    if (ignore && column == selection.label) {
-      throw InputError({columns.file},
-                       fmt::format("column {} is both the label and ignored; name the labels' "
-                                   "column with the parameter 'label'",
-                                   column));
-    }
-    if (!ignore && column != selection.label) selection.features.push_back(column);
-  }
-  if (selection.features.empty()) {
-    throw InputError({columns.file},
-                     "has no column left for features, beside labels and ignored ones");
-  }
-  return selection;
+/// Whether each number in the row is a name in the training file's header, and none comes twice.
+bool repeats_header(const CsvRow& row, const Dataset& training) {
+  std::set<std::string_view> names(training.names.begin(), training.names.end());
+  names.insert(training.label_name);
+  const auto unknown = [&](std::string_view cell) {
+    return names.erase(cell) == 0 && parse_file_number(cell, Type::i64);
+  };
+  const std::size_t before = names.size();
+  return std::ranges::none_of(row.cells, unknown) && names.size() + 1 < before;
 }
 
-Dataset from_table(const CsvTable& table, const DatasetRequest& request) {
-  const Selection selection = select(request, {table.file(), table.columns(), table.names()},
-                                     table.rows(), table.first_data_column());
-  Dataset dataset;
-  dataset.features =
-      read_csv_numbers(table, selection.rows, selection.features, Type::f64,
-                       "; if this column is no feature, name it in 'label' or 'ignore'");
+/// Whether the first row is a header although it has numbers in it. A name above the labels
+/// shows that it is.
+bool starts_with_header(const CsvTable& table, const DatasetRequest& request) {
+  const CsvRow first = table.row(0);
+  const Dataset* training = request.training;
+  if (first.width() < table.columns() || first.cells.front().empty()) return false;
+  if (training != nullptr && repeats_header(first, *training)) return true;
+  if (!request.labels.empty()) return false;
+
+  const std::size_t numbers = column_numbers_in(first);
+  const auto is_name = [&](std::size_t column) {
+    const std::string_view cell = first.cells[column];
+    if (training != nullptr && std::ranges::count(training->labels, cell) > 0) return false;
+    std::vector<std::string> column_cells;
+    for (std::size_t i = 0; i < table.rows(); ++i) {
+      const std::string_view below = table.row(i).cells[column];
+      const auto number = parse_file_number(below, Type::i64);
+      column_cells.push_back(number ? to_string(*number) : std::string(below));
+    }
+    return starts_with_name(column_cells);
+  };
+  const auto usual = std::ranges::find_if(first.cells, is_label_name);
+  // A lone "y" may be the yes of "y" and "n".
+  if (usual != first.cells.end() && (usual->size() > 1 || numbers > 0))
+    return is_name(usual - first.cells.begin());
+  if (numbers < 2) return false;
+  const TableColumns named{table.file(), table.columns(), {first.cells.begin(), first.cells.end()}};
+  return is_name(named.named(request.label_column).value_or(table.columns() - 1));
+}
+
+/// Notes which columns the features and labels came from.
+void note_columns(Dataset& dataset, const DatasetRequest& request, const TableColumns& columns,
+                  const Selection& selection) {
+  const bool named = !columns.names.empty();
+  dataset.label_column = selection.label;
+  if (named && selection.label) dataset.label_name = columns.names[*selection.label];
   for (const std::size_t column : selection.features) {
-    if (!table.names().empty()) dataset.names.push_back(table.names()[column]);
+    if (named) dataset.names.push_back(columns.names[column]);
+    if (column < selection.label.value_or(columns.count)) ++dataset.label_place;
   }
+  // Test samples follow the training samples' columns, right or wrong.
+  if (request.training == nullptr) doubt_features(dataset, request, columns, selection);
+}
+
+std::size_t rows_to_read(const DatasetRequest& request, std::size_t rows) {
+  return request.limit == 0 ? rows : std::min(request.limit, rows);
+}
+
+Dataset from_table(CsvTable table, const DatasetRequest& request) {
+  const auto headless = [&] { return table.names().empty() && table.rows() > 1; };
+  if (headless() && starts_with_header(table, request)) table.take_header();
+  Dataset dataset;
+  if (!request.labels.empty()) {
+    const CsvRow first = table.row(0);
+    const bool numbered =
+        headless() && column_numbers_in(first) > 0 && first.width() == table.columns();
+    dataset.labels = file_labels(request, table.rows(), numbered);
+    if (dataset.labels.size() < table.rows()) table.take_header();
+  }
+  doubt_first_row(table, request.warn);
+  const TableColumns columns{table.file(), table.columns(), table.names(),
+                             table.first_data_column()};
+  const Selection selection = select_columns(request, columns);
+  dataset.features =
+      read_csv_numbers(table, rows_to_read(request, table.rows()), selection.features, Type::f64,
+                       "; if this column is no feature, name it in 'label' or 'ignore'");
   const std::span<const double> values = dataset.features.view<double>();
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (std::isfinite(values[i])) continue;
@@ -65,26 +101,32 @@ Dataset from_table(const CsvTable& table, const DatasetRequest& request) {
     throw InputError(table.locate(row, column), fmt::format("a feature must be finite, not {}",
                                                             quote_cell(row.cells[column])));
   }
-  dataset.labels =
-      selection.label ? column_labels(table, *selection.label) : file_labels(request, table.rows());
+  if (selection.label) dataset.labels = column_labels(table, *selection.label);
+  if (headless() && request.training == nullptr && starts_with_name(dataset.labels)) {
+    request.warn(
+        fmt::format("line {} of {} is read as the only sample of class {}; if it is a "
+                    "header, name its columns in words.",
+                    table.row(0).line, reported_name(table.file()), quote_cell(dataset.labels[0])));
+  }
+  note_columns(dataset, request, columns, selection);
   return dataset;
 }
 
 Dataset from_stored(const StoredArray& array, const DatasetRequest& request) {
   if (element_count(array.shape) == 0) throw InputError({array.file}, "holds no data");
-  if (array.shape.size() > 2 && request.labels.empty()) {
+  if (array.shape.size() > 2 && request.labels.empty() && request.training == nullptr) {
     throw InputError({array.file},
                      fmt::format("holds images ({}) but no labels; give their file too",
                                  to_string(array.shape)));
   }
-  const std::size_t columns = element_count(array.shape) / array.rows();
-  const Selection selection = select(request, {array.file, columns, {}}, array.rows(), 0);
-  Dataset dataset;
-  dataset.features = Array(Type::f64, {selection.rows, selection.features.size()});
+  const TableColumns columns{array.file, element_count(array.shape) / array.rows()};
+  const Selection selection = select_columns(request, columns);
+  Dataset dataset{
+      Array(Type::f64, {rows_to_read(request, array.rows()), selection.features.size()})};
   auto next = dataset.features.view<double>().begin();
-  for (std::size_t row = 0; row < selection.rows; ++row) {
+  for (std::size_t row = 0; row < dataset.features.rows(); ++row) {
     for (const std::size_t column : selection.features) {
-      const double value = decode(array.type, array.at(row * columns + column).bits);
+      const double value = decode(array.type, array.at(row * columns.count + column).bits);
       if (!std::isfinite(value)) {
         throw InputError({array.file}, fmt::format("element [{}, {}]: a feature must be finite, "
                                                    "not {}",
@@ -93,8 +135,9 @@ Dataset from_stored(const StoredArray& array, const DatasetRequest& request) {
       *next++ = value;
     }
   }
-  dataset.labels =
-      selection.label ? column_labels(array, *selection.label) : file_labels(request, array.rows());
+  if (selection.label) dataset.labels = column_labels(array, *selection.label);
+  if (!request.labels.empty()) dataset.labels = file_labels(request, array.rows());
+  note_columns(dataset, request, columns, selection);
   return dataset;
 }
 
@@ -106,6 +149,9 @@ Dataset read_dataset(const DatasetRequest& request) {
   const auto stored = parse_stored_array(bytes, file);
   Dataset dataset =
       stored ? from_stored(*stored, request) : from_table({std::move(bytes), file}, request);
+  if (dataset.labels.empty()) return dataset;
+  dataset.labels_past_limit.assign(dataset.labels.begin() + dataset.features.rows(),
+                                   dataset.labels.end());
   dataset.labels.resize(dataset.features.rows());
   return dataset;
 }

@@ -12,10 +12,10 @@
 
 namespace hdcsim {
 
-Array read_array(const std::filesystem::path& path, Type type) {
+Array read_array(const std::filesystem::path& path, Type type, const Warn& warn) {
   std::string bytes = read_decompressed(path);
   if (const auto stored = parse_stored_array(bytes, path.string())) return stored->to_array(type);
-  return read_csv_array({std::move(bytes), path.string()}, type);
+  return read_csv_array({std::move(bytes), path.string()}, type, warn);
 }
 
 Array read_byte_array(const std::filesystem::path& path, std::size_t most) {

@@ -180,12 +180,12 @@ SparseMatrix read_matrix_market(const std::filesystem::path& path) {
   return Reader(text, path.string()).read();
 }
 
-Array read_dense_matrix(const std::filesystem::path& path) {
+Array read_dense_matrix(const std::filesystem::path& path, const Warn& warn) {
   std::string bytes = read_decompressed(path);
   if (const auto stored = parse_stored_array(bytes, path.string()))
     return stored->to_array(Type::f32);
   const std::string text = plain_text(std::move(bytes), path.string());
-  if (!has_banner(text)) return read_csv_array({text, path.string()}, Type::f32);
+  if (!has_banner(text)) return read_csv_array({text, path.string()}, Type::f32, warn);
   const SparseMatrix matrix = Reader(text, path.string()).read();
   try {
     return matrix.dense();

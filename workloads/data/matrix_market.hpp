@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "workloads/data/array.hpp"
+#include "workloads/data/reading.hpp"
 
 namespace hdcsim {
 
@@ -29,6 +30,6 @@ struct SparseMatrix {
 SparseMatrix read_matrix_market(const std::filesystem::path& path);
 
 /// A Matrix Market file, or any that read_array() takes, as f32.
-Array read_dense_matrix(const std::filesystem::path& path);
+Array read_dense_matrix(const std::filesystem::path& path, const Warn& warn = no_warning);
 
 }  // namespace hdcsim

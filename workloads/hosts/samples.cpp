@@ -9,7 +9,8 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "workloads/data/spellings.hpp"
+#include "workloads/data/csv_table.hpp"
+#include "workloads/hosts/classification.hpp"
 #include "workloads/job/seeded_random.hpp"
 
 namespace hdcsim {
@@ -33,22 +34,29 @@ Dataset synthetic(const Job& job, const std::string& part, std::size_t count) {
   return data;
 }
 
-Dataset read_part(const Job& job, const std::string& part, std::size_t limit) {
+Dataset read_part(const Job& job, const std::string& part, std::size_t limit,
+                  const Dataset* training = nullptr) {
   if (job.text(part).empty())
     job.refuse(fmt::format("give the {0} samples too, with -p {0}=FILE", part));
-  Dataset data = read_dataset(
-      {job.text(part), job.text(part + "_labels"), job.text("label"), job.text("ignore"), limit});
+  Dataset data = read_dataset({job.text(part), job.text(part + "_labels"), job.text("label"),
+                               job.text("ignore"), limit, training, job.warner()});
   if (data.features.size() == 0)
     throw InputError({job.text(part)}, "there are no samples, or no features");
   return data;
 }
 
 Dataset take_rows(const Dataset& all, std::span<const std::size_t> rows, std::size_t limit) {
-  if (limit != 0 && limit < rows.size()) rows = rows.first(limit);
+  const std::size_t count = limit == 0 ? rows.size() : std::min(limit, rows.size());
   const std::size_t width = all.features.columns();
-  Dataset part{Array(Type::f64, {rows.size(), width})};
+  Dataset part{.features = Array(Type::f64, {count, width}),
+               .names = all.names,
+               .label_name = all.label_name,
+               .label_place = all.label_place,
+               .label_column = all.label_column};
+  for (const std::size_t row : rows.subspan(count))
+    part.labels_past_limit.push_back(all.labels[row]);
   auto next = part.features.view<double>().begin();
-  for (const std::size_t row : rows) {
+  for (const std::size_t row : rows.first(count)) {
     next = std::ranges::copy(all.features.view<double>().subspan(row * width, width), next).out;
     part.labels.push_back(all.labels[row]);
   }
@@ -85,42 +93,55 @@ std::pair<Dataset, Dataset> both_parts(const Job& job, const Split& split) {
   const auto given = [&](const std::string& part) {
     return !job.text(part).empty() || !job.text(part + "_labels").empty();
   };
-  const auto read = [&](const std::string& part) {
-    return read_part(job, part, job.size(part + "_limit"));
+  const auto read = [&](const std::string& part, const Dataset* training = nullptr) {
+    return read_part(job, part, job.size(part + "_limit"), training);
   };
   const bool one_file = given("train") && !given("test");
   if (one_file && (split.test_fraction > 0 || split.test_every > 0)) return hold_out(job, split);
   if (split.test_every > 0) job.refuse("'test_every' splits one file: give 'train' and no 'test'");
   if (!given("train") && !given("test"))
     return {synthetic(job, "train", 200), synthetic(job, "test", 100)};
-  if (given("train") || !split.training_optional) return {read("train"), read("test")};
+  if (given("train") || !split.training_optional) {
+    Dataset train = read("train");
+    Dataset test = read("test", &train);
+    return {std::move(train), std::move(test)};
+  }
   Dataset test = read("test");
   Dataset none = take_rows(test, {}, 0);
   return {std::move(none), std::move(test)};
 }
 
-/// Where both files name their features, `test` takes the order of `train`.
-void align_features(const Dataset& train, Dataset& test) {
-  std::multimap<std::string, std::size_t> unused;
-  for (const std::string& name : test.names) unused.emplace(fold_case(name), unused.size());
-  std::vector<std::size_t> sources;
-  for (const std::string& name : train.names) {
-    const auto [first, last] = unused.equal_range(fold_case(name));
-    if (first == last) return;  // other names say nothing about the order
-    sources.push_back(first->second);
-    unused.erase(first);
-  }
-  if (std::ranges::is_sorted(sources)) return;
-  for (std::size_t row = 0; row < test.features.rows(); ++row) {
-    const auto values = test.features.view<double>().subspan(row * sources.size(), sources.size());
-    const std::vector<double> saved(values.begin(), values.end());
-    for (std::size_t i = 0; i < sources.size(); ++i) values[i] = saved[sources[i]];
-  }
+/// `source` is the parameter that gave the samples.
+PartRead describe_part(const Job& job, const std::string& name, const std::string& source,
+                       const Dataset& data) {
+  PartRead read{name,
+                reported_name(job.text(source)),
+                data.features.rows(),
+                data.features.columns(),
+                reported_name(job.text(source + "_labels")),
+                data.label_column};
+  if (data.label_column) read.labels = fmt::format("column {}", *data.label_column);
+  if (!data.label_name.empty()) read.labels += ", " + quote_cell(data.label_name);
+  if (read.labels.empty() && !data.labels.empty()) read.labels = "their own";
+  return read;
+}
+
+/// In a sorted file, the limits can drop a class from both sides at once.
+void warn_of_dropped_class(const Job& job, const Dataset& data,
+                           const std::vector<std::string>& classes) {
+  const std::set<std::string_view> kept(classes.begin(), classes.end());
+  const auto dropped = std::ranges::find_if(
+      data.labels_past_limit, [&](const std::string& label) { return !kept.contains(label); });
+  if (dropped == data.labels_past_limit.end()) return;
+  job.warn(
+      fmt::format("'train_limit' and 'test_limit' leave no sample of class {}; shuffle the "
+                  "rows, or take more of them.",
+                  quote_cell(*dropped)));
 }
 
 }  // namespace
 
-LabelledSamples load_samples(const Job& job, const Split& split) {
+LabelledSamples load_samples(Job& job, const Split& split) {
   auto [train, test] = both_parts(job, split);
   if (train.features.columns() != test.features.columns()) {
     throw InputError(
@@ -128,18 +149,26 @@ LabelledSamples load_samples(const Job& job, const Split& split) {
         fmt::format("its samples have {} features, and those of {} have {}",
                     test.features.columns(), job.text("train"), train.features.columns()));
   }
-  align_features(train, test);
   std::vector<std::string> labels = train.labels;
   labels.insert(labels.end(), test.labels.begin(), test.labels.end());
   const std::vector<std::string> classes = ordered_classes(labels);
-  if (const auto twins = find_two_spellings(classes)) {
-    job.refuse(
-        fmt::format("the labels '{}' and '{}' look like one class spelt in two ways; use one "
-                    "spelling, or names that differ more",
-                    twins->first, twins->second));
+  LabelledSamples samples{.train_labels = class_indices(train.labels, classes),
+                          .test_labels = class_indices(test.labels, classes),
+                          .classes = classes};
+  std::vector<SamplePart> parts;
+  if (train.features.rows() > 0) {
+    parts.push_back({describe_part(job, "train", "train", train), samples.train_labels, true});
+    warn_of_dropped_class(job, train, classes);
   }
-  return {std::move(train.features), std::move(test.features), class_indices(train.labels, classes),
-          class_indices(test.labels, classes), classes};
+  const bool held_out = job.text("test").empty() && !job.text("train").empty();
+  parts.push_back({.read = describe_part(job, "test", held_out ? "train" : "test", test),
+                   .labels = samples.test_labels,
+                   .tests = true,
+                   .drawn = held_out && split.test_every == 0});
+  review_data(job, classes, parts);
+  samples.train = std::move(train.features);
+  samples.test = std::move(test.features);
+  return samples;
 }
 
 std::vector<std::size_t> shuffled_rows(const Job& job, std::string_view purpose,

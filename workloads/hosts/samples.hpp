@@ -10,7 +10,7 @@ struct LabelledSamples {
   Array train;  ///< f64, samples x features
   Array test;
   std::vector<std::int32_t> train_labels;  ///< indices of classes
-  std::vector<std::int32_t> test_labels;
+  std::vector<std::int32_t> test_labels;   ///< none for queries
   /// The labels of both sets in order: by value if all are numbers, else as text.
   std::vector<std::string> classes;
 };
@@ -23,8 +23,8 @@ struct Split {
 };
 
 /// Follows the parameters train, test, train_labels, test_labels, label, ignore, train_limit,
-/// test_limit and seed.
-LabelledSamples load_samples(const Job& job, const Split& split = {});
+/// test_limit and seed, and tells the job how the samples were read.
+LabelledSamples load_samples(Job& job, const Split& split = {});
 
 /// The numbers below `count`, in an order that the seed and the purpose choose.
 std::vector<std::size_t> shuffled_rows(const Job& job, std::string_view purpose, std::size_t count);

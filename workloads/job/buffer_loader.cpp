@@ -170,7 +170,7 @@ void read_buffer_files(const Node& buffers, Job& job) {
         {"type", "shape", "file", "values", "random", "check", "absolute", "relative", "expect"});
     const Node* file = buffer.find("file");
     if (file != nullptr && job.find(buffer.key) == nullptr && !path_of(*file, job).empty()) {
-      job.provide(buffer.key, read_array(path_of(*file, job), type_of(buffer, job)));
+      job.provide(buffer.key, read_array(path_of(*file, job), type_of(buffer, job), job.warner()));
     }
   }
 }

@@ -6,6 +6,7 @@
 
 #include "isa/analysis/timing_plan.hpp"
 #include "isa/execution/address_space.hpp"
+#include "workloads/data/reading.hpp"
 #include "workloads/job/host.hpp"
 #include "workloads/job/workload.hpp"
 
@@ -61,6 +62,8 @@ struct Job {
 
   /// Says, once, what makes the results doubtful. Every report of the run repeats it.
   void warn(const std::string& sentence) const;
+  /// The same, for a reader to call.
+  [[nodiscard]] Warn warner() const { return std::bind_front(&Job::warn, this); }
   /// Throws an InputError that names the workload.
   [[noreturn]] void refuse(std::string_view cause) const;
 
@@ -71,6 +74,7 @@ struct Job {
   std::vector<Launch> launches;               ///< neighbours with one name are reported as one
   std::unique_ptr<Host> host;                 ///< null if the workload has none
   mutable std::vector<std::string> warnings;  ///< scoring a finished job may add to them
+  DataRead data;                              ///< empty unless the host reads labelled data
   std::optional<TimingPlan> timing_plan;
   std::uint64_t max_cycles = kDefaultMaxCycles;
   std::map<std::string, std::string>

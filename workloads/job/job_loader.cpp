@@ -114,11 +114,9 @@ Metrics declared_metrics(const Job& job) {
   return metrics;
 }
 
-}  // namespace
-
-Job Job::prepare(const Workload& workload, const std::filesystem::path& library, bool for_timing) {
-  Job job{.workload = workload};
-  if (for_timing) job.timing_plan.emplace();
+void load_job_parts(Job& job, const std::filesystem::path& library) {
+  const Workload& workload = job.workload;
+  const bool for_timing = job.timing_plan.has_value();
   const Node& root = job.workload.document.root;
   for (const Parameter& parameter : workload.parameters)
     job.constants[parameter.key] = parameter.value;
@@ -169,6 +167,21 @@ Job Job::prepare(const Workload& workload, const std::filesystem::path& library,
     const std::span<const std::byte> bytes = buffer.array.bytes();
     job.hashes["buffer:" + buffer.name] =
         content_hash({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  }
+}
+
+}  // namespace
+
+Job Job::prepare(const Workload& workload, const std::filesystem::path& library, bool for_timing) {
+  Job job{.workload = workload};
+  if (for_timing) job.timing_plan.emplace();
+  try {
+    load_job_parts(job, library);
+  } catch (const InputError& error) {
+    // What was doubtful in a file is often why it does not fit.
+    std::string message = error.what();
+    for (const std::string& sentence : job.warnings) message += "\nNote: " + sentence;
+    throw InputError(message);
   }
   return job;
 }

@@ -1,6 +1,4 @@
 // A run for scripts, which rely on its keys and their order.
-#include <filesystem>
-
 #include "base/file.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/tools/summary/figures.hpp"
@@ -62,6 +60,21 @@ Json check_json(const CheckResult& check) {
   return Object{{"passed", check.passed()},
                 {"buffers", Json::list_of(check.buffers)},
                 {"mismatches", mismatches}};
+}
+
+Json data_json(const DataRead& data) {
+  if (data.parts.empty()) return {};
+  Json json;
+  for (const PartRead& part : data.parts) {
+    json[part.name] = Object{{"file", part.file.empty() ? Json() : part.file},
+                             {"rows", part.rows},
+                             {"features", part.features},
+                             {"labels", part.labels.empty() ? Json() : part.labels},
+                             {"label_column", part.label_column},
+                             {"classes", part.classes}};
+  }
+  json["classes"] = Json::list_of(data.classes);
+  return json;
 }
 
 Json estimate_json(const Study& study, const Estimate& estimate) {
@@ -127,6 +140,7 @@ Json run_json(const Study& study) {
   json["metrics"] = Json::object_of(result.metrics);
   json["replay"] = Object{{"exact", result.replay_exact},
                           {"depends_on", result.replay_exact ? Json() : result.timing_dependence}};
+  json["data"] = data_json(result.data);
   json["parameters"] = parameters_json(result.parameters);
   const Json machine = parameters_json(result.architecture.parameters());
   json["architecture"] = Object{{"name", result.architecture.name}, {"parameters", machine}};
@@ -153,10 +167,7 @@ Json parameters_json(const std::vector<Parameter>& parameters) {
   for (const Parameter& parameter : parameters) {
     Json& value = json[parameter.key] = parameter.value;
     if (parameter.kind == Parameter::Kind::boolean) value = parameter.text() == "true";
-    if (parameter.kind == Parameter::Kind::path) {
-      const std::filesystem::path path = std::filesystem::path(parameter.text()).lexically_normal();
-      value = (path.has_filename() ? path : path.parent_path()).filename().string();
-    }
+    if (parameter.kind == Parameter::Kind::path) value = reported_name(parameter.text());
   }
   return json;
 }

@@ -107,6 +107,28 @@ void add_cost(Report& report, const Estimate& estimate) {
       Shown::on_page);
 }
 
+void add_data(Report& report, const DataRead& data) {
+  constexpr std::size_t kClassesNamed = 30;
+  if (data.parts.empty()) return;
+  report.heading("Data");
+  Table table{.columns = {"Data", "from", "rows", "features", "labels", "classes"}};
+  for (const PartRead& part : data.parts) {
+    const std::string at = "/data/" + part.name;
+    table.rows.push_back({cell(part.name), cell(part.file.empty() ? "the seed" : part.file),
+                          cell(part.rows, "", at + "/rows"),
+                          cell(part.features, "", at + "/features"),
+                          cell(part.labels.empty() ? "none" : part.labels),
+                          cell(part.classes, "", at + "/classes")});
+  }
+  report.add(std::move(table));
+  std::string names;
+  for (std::size_t i = 0; i < std::min(data.classes.size(), kClassesNamed); ++i)
+    names += (i == 0 ? "" : ", ") + data.classes[i];
+  if (data.classes.size() > kClassesNamed)
+    names += fmt::format(" and {} more", data.classes.size() - kClassesNamed);
+  if (!names.empty()) report.paragraph("Classes, as predictions number them from 0: " + names);
+}
+
 /// The text has some figures in its tables already, and lists the others with the metrics.
 void add_figures(Report& report, const Study& study) {
   report::Figures tabled;
@@ -210,6 +232,7 @@ Report run_report(const Study& study) {
   }
   if (analysis.estimate) add_cost(report, *analysis.estimate);
   if (analysis.profile) add_profile(report, study);
+  add_data(report, result.data);
   add_figures(report, study);
   add_notes(report, study);
   if (result.timed()) add_counters(report, result.total);

@@ -46,6 +46,8 @@ TEST_CASE("labels and ignored columns are found by name or index") {
   CHECK(read("1,2,red fox\n3,4,3.0\n") == "1 2 > red fox; 3 4 > 3; ");
   CHECK(read("Kind,id,a,note\nu,p1,1,\nv,p2,2,ok\nv,p3,3,\n", "", "kind", "ID, -1", 2) ==
         "1 > u; 2 > v; ");
+  CHECK(read("400,410,label\n3,4,b\n") == "3 4 > b; ");
+  CHECK(read("0,1,y\n3,4,n\n5,6,y\n") == "0 1 > y; 3 4 > n; 5 6 > y; ");
   CHECK(read("1,2\n3,4\n", "", "0") == "2 > 1; 4 > 3; ");
   CHECK_THAT(read("a,kind\n1,2\n", "", "knid"), ContainsSubstring("did you mean 'kind'"));
   CHECK_THAT(read("1,2\n", "", "2"), ContainsSubstring("has no column 2"));
@@ -58,7 +60,6 @@ TEST_CASE("a broken sample is reported and never dropped") {
   CHECK_THAT(read(",,a\n3,4,b\n"), ContainsSubstring("x:1"));
   CHECK_THAT(read("?,?,a\n3,4,b\n"), ContainsSubstring("x:1:1: the value is missing"));
   CHECK_THAT(read("p,2,a\nq,4,b\n"), ContainsSubstring("'ignore'"));
-  CHECK_THAT(read("0,1,label\n3,4,b\n"), ContainsSubstring("looks like a header"));
 }
 
 TEST_CASE("labels may have a file of their own") {

@@ -181,9 +181,9 @@ TEST_CASE("inputs that do not belong together are refused", "[hdc]") {
   require_failure({"run", "classify", "-p", "channels=5"}, 2, {"32 features", "5 channels"});
   require_failure({"run", "classify", "-p", "high=9"}, 2, {"scale=fixed"});
   require_failure({"run", "classify", "-p", "scale=fixed", "-p", "low=1"}, 2, {"below 'high'"});
-  require_failure({"run", "classify", "-p", train, "-p",
-                   "test=" + folder.write("test.csv", "1,0\n2,1\n").string()},
-                  2, {"test.csv", "1 features"});
+  require_failure(
+      {"run", "classify", "-p", train, "-p", "test=" + folder.write("test.csv", "1\n2\n").string()},
+      2, {"test.csv", "1 features"});
   const std::string known = "train=" + folder.write("known/en.txt", "hello").parent_path().string();
   require_failure({"run", "language", "-p", known, "-p",
                    "test=" + folder.write("asked/fr.txt", "salut").parent_path().string()},

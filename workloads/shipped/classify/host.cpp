@@ -83,6 +83,7 @@ class Classify : public Classifier {
 
     Array classes = loads_classes(job) ? read_classes(job) : Array();
     label_by_row(samples, classes.rows());
+    job.data.classes = samples.classes;
     job.constants["classes"] = std::ssize(samples.classes);
     if (loads_classes(job)) load_classes(job, std::move(classes));
     job.provide("labels", Array::of(Type::i32, samples.train_labels));

@@ -88,6 +88,11 @@ class GraphClassify : public Classifier {
     std::ranges::transform(graphs, labels.begin(), &LabelledGraph::label);
     const std::vector<std::string> classes = ordered_classes(labels);
     truth_ = class_indices(labels, classes);
+    const PartRead read{.name = "graphs",
+                        .file = reported_name(job.text("graphs")),
+                        .rows = graphs.size(),
+                        .labels = "their own"};
+    review_data(job, classes, {{read, truth_, true, true}});
     job.provide("labels", Array::of(Type::i32, truth_));
     job.provide("graph_folds", Array::of(Type::i32, stratified_folds(job, truth_)));
     job.constants["classes"] = std::ssize(classes);

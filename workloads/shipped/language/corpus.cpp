@@ -7,18 +7,36 @@
 #include "base/encoding.hpp"
 #include "base/file.hpp"
 #include "base/text.hpp"
+#include "workloads/hosts/classification.hpp"
 #include "workloads/job/seeded_random.hpp"
 
 namespace hdcsim {
 namespace {
 
 namespace fs = std::filesystem;
+using Files = std::map<std::string, fs::path>;
+
+/// A folder that was downloaded or browsed holds more than its texts.
+void warn_of_strays(const Job& job, const Files& files) {
+  const auto kind_of = [](const fs::path& path) {
+    return fold_case((path.extension() == ".gz" ? path.stem() : path).extension().string());
+  };
+  std::map<std::string, std::size_t> kinds;
+  for (const auto& [language, path] : files) ++kinds[kind_of(path)];
+  for (const auto& [language, path] : files) {
+    const std::string name = fold_case(language);
+    const bool notes = name == "readme" || name == "license" || name == "licence";
+    if (!notes && kinds[kind_of(path)] * 2 >= files.size()) continue;
+    job.warn(fmt::format("{} is taken for a language; if it is none, move it out of the folder.",
+                         path.filename().string()));
+  }
+}
 
 /// The folder's files by the name before their first dot, without hidden ones.
-std::map<std::string, fs::path> files_by_language(const Job& job, const std::string& part) {
+Files files_by_language(const Job& job, const std::string& part) {
   const fs::path folder = job.text(part);
   if (folder.empty()) job.refuse(fmt::format("give the {0} texts too, with -p {0}=FOLDER", part));
-  std::map<std::string, fs::path> files;
+  Files files;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const std::string name = entry.path().filename().string();
@@ -32,36 +50,45 @@ std::map<std::string, fs::path> files_by_language(const Job& job, const std::str
     throw InputError({folder.string()},
                      fmt::format("cannot list this folder: {}", error.message()));
   if (files.empty()) throw InputError({folder.string()}, "expected a text file for each language");
+  warn_of_strays(job, files);
   return files;
+}
+
+void add_sentences(Corpus& corpus, const fs::path& path, std::size_t limit) {
+  const std::string text = read_text(path);
+  std::string_view rest = text;
+  for (std::size_t taken = 0; !rest.empty() && (limit == 0 || taken < limit);) {
+    const std::string_view line = take_line(rest);
+    if (line.find_first_not_of(" \t") == std::string_view::npos) continue;
+    corpus.sentences.push_back(decode_characters(line));
+    ++taken;
+  }
 }
 
 Corpus read_corpus(const Job& job, bool training_optional) {
   const std::size_t bytes = job.size("train_bytes");
   const std::size_t limit = job.size("test_limit");
   const bool untrained = training_optional && job.text("train").empty();
-  const std::map<std::string, fs::path> training =
-      files_by_language(job, untrained ? "test" : "train");
+  const Files training = files_by_language(job, untrained ? "test" : "train");
   Corpus corpus;
   for (const auto& [language, path] : training) {
     const std::string text = untrained ? "" : read_text(path);
     corpus.training.push_back(decode_characters(text.substr(0, bytes == 0 ? text.size() : bytes)));
+    corpus.names.push_back(language);
   }
-  for (const auto& [language, path] : files_by_language(job, "test")) {
+  std::error_code error;
+  const bool queries =
+      fs::exists(job.text("test"), error) && !fs::is_directory(job.text("test"), error);
+  if (queries) add_sentences(corpus, job.text("test"), limit);
+  for (const auto& [language, path] : queries ? Files() : files_by_language(job, "test")) {
     const auto trained = training.find(language);
     if (trained == training.end()) {
       throw InputError({path.string()}, fmt::format("{} has no text for language '{}'",
                                                     job.text("train"), language));
     }
-    const std::string text = read_text(path);
-    std::string_view rest = text;
-    for (std::size_t taken = 0; !rest.empty() && (limit == 0 || taken < limit);) {
-      const std::string_view line = take_line(rest);
-      if (line.find_first_not_of(" \t") == std::string_view::npos) continue;
-      corpus.sentences.push_back(decode_characters(line));
-      corpus.languages.push_back(
-          static_cast<std::int32_t>(std::distance(training.begin(), trained)));
-      ++taken;
-    }
+    add_sentences(corpus, path, limit);
+    corpus.languages.resize(corpus.sentences.size(),
+                            static_cast<std::int32_t>(std::distance(training.begin(), trained)));
   }
   if (corpus.sentences.empty()) throw InputError({job.text("test")}, "there are no sentences");
   return corpus;
@@ -89,6 +116,7 @@ Corpus synthetic_corpus(const Job& job) {
       return result.substr(0, length);
     };
     corpus.training.push_back(text(bytes));
+    corpus.names.push_back(std::to_string(language));
     for (std::size_t i = 0; i < sentences; ++i) corpus.sentences.push_back(text(kSentenceLength));
     corpus.languages.resize(corpus.sentences.size(), language);
   }
@@ -103,10 +131,27 @@ std::u32string decode_characters(std::string_view text) {
   return characters;
 }
 
-Corpus load_corpus(const Job& job, bool training_optional) {
-  return job.text("train").empty() && job.text("test").empty()
-             ? synthetic_corpus(job)
-             : read_corpus(job, training_optional);
+Corpus load_corpus(Job& job, bool training_optional) {
+  const bool seeded = job.text("train").empty() && job.text("test").empty();
+  Corpus corpus = seeded ? synthetic_corpus(job) : read_corpus(job, training_optional);
+  std::vector<std::int32_t> trained;
+  for (std::int32_t language = 0; language < std::ssize(corpus.training); ++language) {
+    if (!corpus.training[language].empty()) trained.push_back(language);
+  }
+  const auto read = [&](const std::string& part, std::size_t rows, bool labelled) {
+    const std::string labels = seeded ? "their own" : "the files' names";
+    return PartRead{.name = part,
+                    .file = reported_name(job.text(part)),
+                    .rows = rows,
+                    .labels = labelled ? labels : ""};
+  };
+  std::vector<SamplePart> parts;
+  if (seeded || !job.text("train").empty())
+    parts.push_back({read("train", corpus.training.size(), true), trained, true});
+  parts.push_back({read("test", corpus.sentences.size(), !corpus.languages.empty()),
+                   corpus.languages, false, true});
+  review_data(job, corpus.names, parts);
+  return corpus;
 }
 
 }  // namespace hdcsim

@@ -2,6 +2,8 @@
 #include <cmath>
 #include <numeric>
 
+#include <fmt/core.h>
+
 #include "workloads/hosts/classification.hpp"
 #include "workloads/hosts/samples.hpp"
 #include "workloads/job/seeded_random.hpp"
@@ -64,6 +66,20 @@ Expected after_step(const std::vector<float>& weights, std::span<const float> be
   return expected;
 }
 
+/// Outputs aim at 0 and 1, and those of the first random weights are within a few units of that.
+bool has_diverged(const Job& job, std::size_t samples) {
+  constexpr double kWildOutput = 10;
+  const Array& outputs = job.array("outputs");
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (!(std::abs(outputs.value(i)) < kWildOutput)) return true;
+  }
+  const Array& errors = job.array("squared_errors");
+  if (errors.size() == 0) return false;
+  // Answering 0 to everything has a loss of 1 a sample.
+  const double last = errors.value(errors.size() - 1);
+  return !(last <= std::max(errors.value(0), static_cast<double>(samples)));
+}
+
 class Mlp : public Classifier {
  public:
   void prepare(Job& job) override {
@@ -81,8 +97,8 @@ class Mlp : public Classifier {
       targets.view<float>()[places[i] * classes + samples.train_labels[i]] = 1;
     job.provide("inputs", scaled(samples.train, samples.train, places, rows));
     job.provide("targets", std::move(targets));
-    job.provide("test_inputs",
-                scaled(samples.test, samples.train, in_order(truth_.size()), truth_.size()));
+    job.provide("test_inputs", scaled(samples.test, samples.train, in_order(samples.test.rows()),
+                                      samples.test.rows()));
     provide_weights(job, "w1", samples.train.columns() + 1, job.count("hidden"));
     provide_weights(job, "w2", job.size("hidden"), classes);
   }
@@ -109,15 +125,23 @@ class Mlp : public Classifier {
                     {"first_w2", after_step(net.w2, w2, batch)}};
     }
     const std::vector<std::int32_t> predictions = net.predict(floats("test_inputs"));
-    native_correct_ = std::transform_reduce(predictions.begin(), predictions.end(), truth_.begin(),
-                                            0.0, std::plus(), std::equal_to());
+    native_correct_ = std::transform_reduce(truth_.begin(), truth_.end(), predictions.begin(), 0.0,
+                                            std::plus(), std::equal_to());
     return expected;
   }
 
   Metrics score(const Job& job) override {
     Metrics metrics = Classifier::score(job);
-    metrics.emplace_back("reference_accuracy",
-                         native_correct_ / static_cast<double>(truth_.size()));
+    if (has_diverged(job, count_)) {
+      job.warn(
+          fmt::format("training diverged, so the predictions mean nothing, and the check covers "
+                      "only the first step; "
+                      "try a 'rate' below {}.",
+                      job.real("rate")));
+    }
+    if (!truth_.empty())
+      metrics.emplace_back("reference_accuracy",
+                           native_correct_ / static_cast<double>(truth_.size()));
     const Array& errors = job.array("squared_errors");
     if (errors.size() == 0) return metrics;
     metrics.emplace_back("first_loss", errors.value(0) / static_cast<double>(count_));

@@ -26,7 +26,7 @@ Array dense_operand(const Job& job, std::size_t rows) {
     for (float& element : b.view<float>()) element = static_cast<float>(random.uniform(-1, 1));
     return b;
   }
-  Array b = read_dense_matrix(job.text("b"));
+  Array b = read_dense_matrix(job.text("b"), job.warner());
   if (b.rows() != rows || b.columns() == 0) {
     throw InputError({job.text("b")},
                      fmt::format("shapes do not fit: it is {}, where {} rows are needed",
