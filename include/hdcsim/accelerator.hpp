@@ -4,6 +4,7 @@
 #include <tlm_utils/simple_initiator_socket.h>
 #include <tlm_utils/simple_target_socket.h>
 
+#include "any_width.hpp"
 #include "hdcsim.hpp"
 
 namespace hdcsim {
@@ -47,8 +48,9 @@ inline constexpr std::uint64_t kProgramError = 3;  ///< a fault, a deadlock or t
 /// Runs one workload each time that it is started, on buffers in the platform's memory.
 class Accelerator : public sc_core::sc_module {
  public:
-  tlm_utils::simple_target_socket<Accelerator> control{"control"};
-  tlm_utils::simple_initiator_socket<Accelerator> memory{"memory"};
+  // These two bind to sockets of any bus width.
+  detail::AnyWidth<tlm_utils::simple_target_socket<Accelerator>> control{"control"};
+  detail::AnyWidth<tlm_utils::simple_initiator_socket<Accelerator>> memory{"memory"};
   /// High from the end of a run, done or faulted, until it is acknowledged or the next starts.
   sc_core::sc_out<bool> interrupt{"interrupt"};
 

@@ -30,7 +30,7 @@ may_include() {
   case $2 in
     ../* | ./* | */../*) return 1 ;;
     systemc* | sysc/* | tlm | tlm.h | tlm_*)
-      [[ $1 =~ ^(models|sim|tests|examples)/ || $1 == include/hdcsim/accelerator.hpp ]]
+      [[ $1 =~ ^(models|sim|tests|examples)/ || $1 =~ ^include/hdcsim/(accelerator|any_width)\.hpp$ ]]
       return
       ;;
     hdcsim/reference.h | include/hdcsim/reference.h) [[ ! $1 =~ ^(base|isa|models|traces)/ ]]; return ;;

@@ -1,5 +1,7 @@
 #include <numeric>
 
+#include <tlm_utils/multi_passthrough_initiator_socket.h>
+
 #include "models/kernel/simulation.hpp"
 #include "tests/sim/embedding/platform.hpp"
 
@@ -44,6 +46,85 @@ TEST_CASE("the accelerator leaves in memory the values of a plain run", "[embedd
   CHECK(result.cycles() == cycles);
   CHECK(core_cycles(result) == cycles * result.cores());
   CHECK(result.metrics() == alone.metrics());
+}
+
+/// A driver, and a memory that holds only zeros.
+template <unsigned Width>
+struct WideBus : sc_core::sc_module {
+  tlm_utils::multi_passthrough_initiator_socket<WideBus, Width> driver{"driver"};
+  tlm_utils::simple_target_socket<WideBus, Width> memory{"memory"};
+  int requests = 0;
+
+  explicit WideBus(const sc_core::sc_module_name& name) : sc_module(name) {
+    memory.register_b_transport(this, &WideBus::transport);
+  }
+
+  void transport(tlm::tlm_generic_payload& payload, sc_time& /*delay*/) {
+    ++requests;
+    if (payload.is_read()) std::memset(payload.get_data_ptr(), 0, payload.get_data_length());
+    payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  }
+
+  std::uint64_t access(tlm::tlm_command command, std::uint64_t offset, std::uint64_t value = 0) {
+    tlm::tlm_generic_payload payload;
+    payload.set_command(command);
+    payload.set_address(offset);
+    payload.set_data_ptr(reinterpret_cast<unsigned char*>(&value));
+    payload.set_data_length(sizeof value);
+    payload.set_streaming_width(sizeof value);
+    sc_time delay;
+    driver->b_transport(payload, delay);
+    return value;
+  }
+};
+
+/// A module that passes the accelerator's sockets on as its own.
+template <unsigned Width>
+struct Subsystem : sc_core::sc_module {
+  tlm::tlm_target_socket<Width> control{"control"};
+  tlm::tlm_initiator_socket<Width> memory{"memory"};
+  Accelerator accelerator{"accelerator", "polynomial"};
+
+  explicit Subsystem(const sc_core::sc_module_name& name) : sc_module(name) {
+    control.bind(accelerator.control.with_width<Width>());
+    accelerator.memory.bind(memory);
+  }
+};
+
+/// The ways to bind: from the initiators, with the bus first, and through a subsystem.
+template <unsigned Width>
+std::uint64_t cycles_on_bus(int way) {
+  const FreshKernel kernel;
+  WideBus<Width> bus("bus");
+  std::optional<Accelerator> bare;
+  std::optional<Subsystem<Width>> wrapped;
+  Accelerator& accelerator = way < 2 ? bare.emplace("accelerator", "polynomial")
+                                     : wrapped.emplace("subsystem").accelerator;
+  if (way == 0) {
+    bus.driver.bind(accelerator.control);
+    accelerator.memory.bind(bus.memory);
+  } else if (way == 1) {
+    bus.driver(accelerator.control);
+    bus.memory.bind(accelerator.memory);
+  } else {
+    bus.driver.bind(wrapped->control);
+    wrapped->memory.bind(bus.memory);
+  }
+  sc_core::sc_signal<bool> interrupt("interrupt");
+  accelerator.interrupt.bind(interrupt);
+  sc_core::sc_start(sc_core::SC_ZERO_TIME);
+  for (std::size_t i = 0; i < accelerator.buffers().size(); ++i)
+    bus.access(tlm::TLM_WRITE_COMMAND, buffer_base(i), i << 32);
+  bus.access(tlm::TLM_WRITE_COMMAND, kControl, kStart);
+  sc_core::sc_start();
+  CHECK(bus.access(tlm::TLM_READ_COMMAND, kStatus) == kDone);
+  CHECK(bus.requests > 0);
+  return bus.access(tlm::TLM_READ_COMMAND, kCycles);
+}
+
+TEST_CASE("the accelerator binds to a bus of any width", "[embedding]") {
+  const int way = GENERATE(0, 1, 2);
+  CHECK(cycles_on_bus<64>(way) == cycles_on_bus<32>(way));
 }
 
 TEST_CASE("the accelerator gives a metric that comes from the reference kernel", "[embedding]") {
