@@ -13,12 +13,12 @@ namespace {
 Status list(const Invocation& call) {
   call.out << "Workloads\n";
   for (const std::string& name : workload_names(workloads_folder())) {
-    call.out << fmt::format("  {:<18}{}\n", name,
+    call.out << fmt::format("  {:<17} {}\n", name,
                             Workload::load(name, workloads_folder()).description);
   }
   call.out << "\nArchitectures\n";
   for (const std::string& name : preset_names(presets_folder())) {
-    call.out << fmt::format("  {:<18}{}\n", name,
+    call.out << fmt::format("  {:<17} {}\n", name,
                             Architecture::load(name, presets_folder()).description);
   }
   return Status::done;

@@ -20,7 +20,7 @@ void print_summary(const TraceReader& trace, std::ostream& out) {
     if (!parameter.text().empty())
       out << fmt::format("  {} = {}\n", parameter.key, parameter.text());
   }
-  constexpr std::string_view kRow = "{:>6}  {:<16}{:<16}{:>12}{:>9}{:>18}\n";
+  constexpr std::string_view kRow = "{:>6}  {:<15} {:<15} {:>12} {:>8} {:>17}\n";
   out << "\n" << fmt::format(kRow, "Launch", "name", "kernel", "groups", "threads", "instructions");
   std::uint64_t total = 0;
   for (std::size_t i = 0; i < header.launches.size(); ++i) {

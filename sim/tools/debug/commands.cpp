@@ -281,7 +281,7 @@ void Debugger::help(const Request& request) {
     if (!request.words.empty() && request.words[0] != command.name &&
         request.words[0] != command.letter)
       continue;
-    text += fmt::format("  {:<2}{:<30}{}\n", command.letter, command.name + " " + command.operands,
+    text += fmt::format("  {:<2}{:<29} {}\n", command.letter, command.name + " " + command.operands,
                         command.help);
   }
   if (text.empty()) throw InputError(fmt::format("there is no command '{}'", request.words[0]));
