@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "base/file_ledger.hpp"
 
 namespace hdcsim {
 namespace {
@@ -20,19 +21,6 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void refuse(const fs::path& path, std::string_view cause) {
   throw InputError({path.string()}, fmt::format("cannot write: {}", cause));
-}
-
-/// Unlike fs::canonical, this also follows a link whose target does not exist yet.
-fs::path follow_links(const fs::path& path) {
-  constexpr int kMaxLinks = 40;
-  fs::path target = path;
-  for (int i = 0; i < kMaxLinks; ++i) {
-    std::error_code not_a_link;
-    const fs::path next = fs::read_symlink(target, not_a_link);
-    if (not_a_link) return target;
-    target = target.parent_path() / next;
-  }
-  refuse(path, std::strerror(ELOOP));
 }
 
 /// The standard stream that is open on this path, or -1. Replacing a file that the shell
@@ -76,10 +64,23 @@ fs::path temporary_beside(const fs::path& target, const std::function<bool(const
 
 }  // namespace
 
+fs::path follow_links(const fs::path& path) {
+  constexpr int kMaxLinks = 40;
+  fs::path target = path;
+  for (int i = 0; i < kMaxLinks; ++i) {
+    std::error_code not_a_link;
+    const fs::path next = fs::read_symlink(target, not_a_link);
+    if (not_a_link) return target;
+    target = target.parent_path() / next;
+  }
+  refuse(path, std::strerror(ELOOP));
+}
+
 void check_destination(const fs::path& path) {
   if (path.empty()) throw InputError("the name of an output file is empty");
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) refuse(path, "it is a folder");
+  FileLedger::refuse_input(path, "an output");
   if (is_stream(path)) return;
   const fs::path target = follow_links(path);
   const fs::path folder = folder_of(target);

@@ -34,7 +34,11 @@ class AtomicFile {
   std::FILE* stream_ = nullptr;
 };
 
-/// Throws if the path is a folder, or in one that is missing or read-only. Creates nothing.
+/// Unlike std::filesystem::canonical, this also follows a link whose target does not exist yet.
+std::filesystem::path follow_links(const std::filesystem::path& path);
+
+/// Throws if the path is a folder, in one that is missing or read-only, or an input in the
+/// FileLedger. Creates nothing.
 void check_destination(const std::filesystem::path& path);
 
 }  // namespace hdcsim

@@ -11,6 +11,7 @@
 #include "base/atomic_file.hpp"
 #include "base/encoding.hpp"
 #include "base/error.hpp"
+#include "base/file_ledger.hpp"
 
 namespace hdcsim {
 namespace {
@@ -53,6 +54,7 @@ std::string read_up_to(const std::filesystem::path& path, std::uint64_t limit) {
 }
 
 std::string decompress_up_to(const std::filesystem::path& path, std::uint64_t limit) {
+  FileLedger::note_input(path);
   std::string bytes = read_up_to(path, limit);
   if (is_gzip(bytes)) return gunzip(bytes, path.string(), limit);
   return bytes;
@@ -61,8 +63,11 @@ std::string decompress_up_to(const std::filesystem::path& path, std::uint64_t li
 }  // namespace
 
 std::string read_bytes(const std::filesystem::path& path) {
-  return read_up_to(path, kMaxFileBytes);
+  FileLedger::note_input(path);
+  return read_back(path);
 }
+
+std::string read_back(const std::filesystem::path& path) { return read_up_to(path, kMaxFileBytes); }
 
 std::string read_decompressed(const std::filesystem::path& path) {
   return decompress_up_to(path, kMaxFileBytes);

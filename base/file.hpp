@@ -10,6 +10,9 @@ namespace hdcsim {
 /// The file's bytes, exactly.
 std::string read_bytes(const std::filesystem::path& path);
 
+/// The same for a file that hdcsim keeps for itself. It is no input, so it may be written again.
+std::string read_back(const std::filesystem::path& path);
+
 /// The file's bytes, decompressed if they are gzip.
 std::string read_decompressed(const std::filesystem::path& path);
 

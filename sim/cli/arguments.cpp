@@ -8,6 +8,7 @@
 
 #include "base/atomic_file.hpp"
 #include "base/file.hpp"
+#include "base/file_ledger.hpp"
 #include "base/parameter.hpp"
 #include "sim/cli/command.hpp"
 
@@ -37,6 +38,24 @@ std::vector<po::option> split(const Command& command, const std::vector<std::str
   }
 }
 
+/// Boost takes the word after an option for its value, whatever that word is.
+void check_value(const Command& command, const po::option& given) {
+  if (given.original_tokens.size() < 2) return;
+  const std::string& word = given.original_tokens[1];
+  const Option& taker = *std::ranges::find(command.options, given.string_key, &Option::long_name);
+  // An expression, or an option for another program, may well start with a dash.
+  const bool may_be_dashed = taker.value == "EXPR" || taker.value == "OPTION";
+  const bool is_option = std::ranges::any_of(command.options, [&](const Option& option) {
+    if (may_be_dashed) return word == "--" + option.long_name();
+    return word.starts_with("--") ||
+           (!option.letter().empty() && word.starts_with("-" + option.letter()));
+  });
+  if (!is_option) return;
+  throw InputError(fmt::format(
+      "option '--{0}' needs {1}, but '{2}' follows it; if that is its value, write --{0}={2}",
+      given.string_key, taker.value, word));
+}
+
 void check_operands(const Command& command, const std::vector<std::string>& given) {
   const std::string& wanted = command.operands;
   const std::size_t most = wanted.empty() ? 0 : std::ranges::count(wanted, ' ') + 1;
@@ -56,6 +75,7 @@ void parse_arguments(const Command& command, const std::vector<std::string>& arg
       invocation.operands.push_back(given.value.at(0));
       continue;
     }
+    check_value(command, given);
     std::vector<std::string>& values = invocation.options[given.string_key];
     if (!values.empty() &&
         !std::ranges::find(command.options, given.string_key, &Option::long_name)->repeats) {
@@ -88,8 +108,10 @@ std::size_t Invocation::choice(const std::string& name, std::span<const std::str
   return std::ranges::find(choices, chosen.text()) - choices.begin();
 }
 
-void Invocation::check_output(const std::string& option) const {
-  if (text(option, "-") != "-") check_destination(text(option));
+void Invocation::claim_output(const std::string& option) const {
+  if (text(option, "-") == "-") return;
+  FileLedger::claim_output(text(option), "--" + option);
+  check_destination(text(option));
 }
 
 void Invocation::write(const std::string& option, const std::string& bytes) const {

@@ -9,7 +9,7 @@ namespace hdcsim {
 namespace {
 
 Status assemble(const Invocation& call) {
-  check_distinct_files(call);
+  call.claim_output("output");
   const Program program = load_program(call);
   if (call.has("output")) call.write("output", disassemble(program, Listing::flat));
   if (call.text("output") == "-") return Status::done;

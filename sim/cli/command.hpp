@@ -52,8 +52,9 @@ struct Invocation {
                                    std::span<const std::string_view> choices,
                                    const std::string& fallback) const;
 
-  /// Refuses now a file that could not be written after a long run.
-  void check_output(const std::string& option) const;
+  /// Refuses, before a long run, a file that could not be written, or that is an input or another
+  /// output of the command.
+  void claim_output(const std::string& option) const;
   /// Writes to the option's file, or to `out` if that is "-" or absent.
   void write(const std::string& option, const std::string& bytes) const;
 };

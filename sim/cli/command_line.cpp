@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "base/file_ledger.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/run/installation.hpp"
 
@@ -20,7 +21,7 @@ std::string general_help() {
       "hdcsim simulates accelerators for hyperdimensional computing.\n\nUsage: hdcsim COMMAND "
       "[OPTION]...\n\n";
   for (const auto& [name, make] : command_list())
-    text += fmt::format("  {:<10}{}\n", name, make().summary);
+    text += fmt::format("  {:<9} {}\n", name, make().summary);
   text +=
       "\nStart with `hdcsim list`, then `hdcsim run classify`. `hdcsim COMMAND --help` says "
       "more.\n"
@@ -34,10 +35,14 @@ std::string command_help(std::string_view name, const Command& command) {
       fmt::format("Usage: hdcsim {}{}{}{}\n\n{}.\n", name, command.operands.empty() ? "" : " ",
                   command.operands, command.options.empty() ? "" : " [OPTION]...", command.summary);
   if (!command.options.empty()) text += "\n";
+  const auto usage = [](const Option& option) {
+    return fmt::format("--{} {}", option.long_name(), option.value);
+  };
+  std::size_t width = 0;
+  for (const Option& option : command.options) width = std::max(width, usage(option).size());
   for (const Option& option : command.options) {
     const std::string short_form = option.letter().empty() ? "   " : "-" + option.letter() + ",";
-    text += fmt::format("  {} {:<21} {}{}\n", short_form,
-                        fmt::format("--{} {}", option.long_name(), option.value), option.help,
+    text += fmt::format("  {} {:<{}}  {}{}\n", short_form, usage(option), width, option.help,
                         option.repeats ? " (repeatable)" : "");
   }
   return text;
@@ -68,6 +73,7 @@ Status dispatch(std::vector<std::string> arguments, Invocation invocation) {
       return Status::done;
     }
     parse_arguments(command, {arguments.begin() + 1, arguments.end()}, invocation);
+    FileLedger files;
     return command.run(invocation);
   }
   throw InputError(

@@ -32,9 +32,8 @@ StudyOptions study_options(const Invocation& call, Mode mode) {
     throw InputError("--profile needs a machine, and --mode functional has none");
   if (call.has("json") && call.has("html") && call.text("json") == call.text("html"))
     throw InputError("--json and --html cannot both be '" + call.text("json") + "'");
-  check_distinct_files(call);
-  call.check_output("json");
-  call.check_output("html");
+  call.claim_output("json");
+  call.claim_output("html");
   return {technology_of(call), call.has("html"), call.has("profile")};
 }
 

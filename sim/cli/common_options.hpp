@@ -29,10 +29,6 @@ Technology technology_of(const Invocation& call);
 /// The program of the workload, or of the assembly file, that the first operand names.
 Program load_program(const Invocation& call);
 
-/// Refuses a command in which one output would replace another, or the workload, trace or
-/// architecture that the command names.
-void check_distinct_files(const Invocation& call);
-
 /// Refuses bad ones before the run.
 StudyOptions study_options(const Invocation& call, Mode mode);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/file_ledger.hpp"
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/progress_line.hpp"
 #include "sim/run/installation.hpp"
@@ -41,6 +42,15 @@ Status compare_machines(const Invocation& call) {
     machines.push_back(load_architecture(name, call.all("set")));
   const StudyOptions wanted = study_options(call, Mode::timed);
   const std::vector<Subject> subjects = subjects_of(call);
+
+  // A bad file, or one that an output would replace, must not show only after the first's runs.
+  for (const Subject& subject : std::span(subjects).subspan(1)) {
+    if (subject.trace) {
+      FileLedger::note_input(subject.operand);
+    } else {
+      load_job(subject.operand, subject.settings);
+    }
+  }
 
   const SideBySide comparison = with_progress(
       call, {.max_cycles = call.count("max-cycles")},

@@ -5,7 +5,7 @@ namespace hdcsim {
 namespace {
 
 Status print_listing(const Invocation& call) {
-  check_distinct_files(call);
+  call.claim_output("output");
   call.write("output", disassemble(load_program(call)));
   return Status::done;
 }

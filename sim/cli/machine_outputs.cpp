@@ -15,6 +15,7 @@ bool wanted(const Invocation& call, const RunOptions& options, const std::string
   if (call.has(file) && options.mode == Mode::functional)
     throw InputError(fmt::format("--{} needs a machine, and --mode functional has none", file));
   if (call.text(file) == "-") throw InputError(fmt::format("--{} needs a file's name", file));
+  call.claim_output(file);
   return call.has(file);
 }
 
@@ -35,7 +36,6 @@ MachineOutputs::MachineOutputs(const Invocation& call, const Architecture& archi
     : call_(call) {
   if (wanted(call, options, "timeline", "timeline-window")) {
     format_ = timeline_format(call.text("timeline"));
-    call.check_output("timeline");
     const Window window = Window::parse(call.text("timeline-window", ":"), "--timeline-window");
     options.machine_observers.push_back(&timeline_.emplace(architecture.cores(), window));
   }

@@ -1,3 +1,4 @@
+#include "base/file_ledger.hpp"
 #include "isa/analysis/race_checker.hpp"
 #include "sim/cli/common_options.hpp"
 #include "sim/cli/machine_outputs.hpp"
@@ -22,6 +23,7 @@ std::vector<Assignment> dumps_of(const Invocation& call, const Job& job) {
   for (const std::string& text : call.all("dump")) {
     const Assignment& dump = dumps.emplace_back(Assignment::parse("--dump", text));
     static_cast<void>(job.array(dump.key));
+    FileLedger::claim_output(dump.value, "--dump");
     check_array_destination(dump.value);
   }
   return dumps;
@@ -30,7 +32,7 @@ std::vector<Assignment> dumps_of(const Invocation& call, const Job& job) {
 std::optional<std::filesystem::path> trace_of(const Invocation& call) {
   if (!call.has("trace")) return std::nullopt;
   if (call.text("trace") == "-") throw InputError("--trace needs a file's name");
-  call.check_output("trace");
+  call.claim_output("trace");
   return call.text("trace");
 }
 

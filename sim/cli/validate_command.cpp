@@ -6,8 +6,8 @@ namespace hdcsim {
 namespace {
 
 Status compare_with_hardware(const Invocation& call) {
-  call.check_output("json");
-  call.check_output("html");
+  call.claim_output("json");
+  call.claim_output("html");
   const std::vector<ValidationTable> tables = validate(validation_folder(), call.operands);
   write_report(call, validation_report(tables, !call.has("summary")));
   return Status::done;

@@ -3,6 +3,7 @@
 
 #include <hdcsim/hdcsim.hpp>
 
+#include "base/file_ledger.hpp"
 #include "sim/tools/profile/analysis.hpp"
 
 namespace hdcsim {
@@ -20,10 +21,11 @@ void hash_again(Job& job, const JobBuffer& buffer);
 
 std::vector<BufferData> buffers_of(const Job& job);
 
-/// Calls `body`, and turns the simulator's errors into the public one.
+/// Calls `body` with a ledger of its own, and turns the simulator's errors into the public one.
 template <class Body>
 auto with_public_errors(Body body) {
   try {
+    FileLedger files;
     return body();
   } catch (const InputError& error) {
     throw Error(Error::Kind::bad_input, error.what());

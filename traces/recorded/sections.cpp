@@ -7,6 +7,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
+#include "base/file_ledger.hpp"
 #include "traces/recorded/bytes.hpp"
 
 namespace hdcsim {
@@ -95,6 +96,7 @@ SectionReader::SectionReader(const std::filesystem::path& path)
   if (!std::filesystem::exists(path)) throw InputError({name_}, "no such file");
   if (!std::filesystem::is_regular_file(path))
     throw InputError({name_}, "a recorded trace is read out of order, so it must be a plain file");
+  FileLedger::note_input(path);
   file_.open(path, std::ios::binary);
   if (!file_) throw InputError({name_}, fmt::format("cannot read: {}", std::strerror(errno)));
   if (!is_recorded_trace(path))

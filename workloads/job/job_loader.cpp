@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
+#include "base/file_ledger.hpp"
 #include "isa/assembler/assembler.hpp"
 #include "workloads/job/buffer_loader.hpp"
 #include "workloads/job/fields.hpp"
@@ -118,8 +119,11 @@ void load_job_parts(Job& job, const std::filesystem::path& library) {
   const Workload& workload = job.workload;
   const bool for_timing = job.timing_plan.has_value();
   const Node& root = job.workload.document.root;
-  for (const Parameter& parameter : workload.parameters)
+  for (const Parameter& parameter : workload.parameters) {
     job.constants[parameter.key] = parameter.value;
+    // It is an input even if this run has no use for it.
+    if (parameter.kind == Parameter::Kind::path) FileLedger::note_input(parameter.text());
+  }
   if (const Node* host = root.find("host")) job.host = make_host(*host);
   if (const Node* reference = root.find("reference"))
     job.host = std::make_unique<ReferenceLibrary>(*reference, std::move(job.host));

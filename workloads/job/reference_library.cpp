@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
+#include "base/file_ledger.hpp"
 #include "base/processes.hpp"
 #include "include/hdcsim/reference.h"
 #include "workloads/job/job.hpp"
@@ -133,6 +134,11 @@ void ReferenceLibrary::refuse(std::string_view cause) const {
 void ReferenceLibrary::prepare(Job& job) {
   if (shipped_ != nullptr) shipped_->prepare(job);
   path_ = job.workload.folder / key_.text();
+  // Its sources are never read, but are the user's work.
+  for (const char* extension : {".c", ".cc", ".cpp"})
+    FileLedger::note_input(fs::path(path_).replace_extension(extension));
+  FileLedger::note_input(path_.parent_path() / "reference.h");
+  FileLedger::note_input(path_);
   // With the hash among the inputs, a sweep runs its points again after the library is rebuilt.
   std::error_code ignored;
   if (!job.timing_plan && fs::is_regular_file(path_, ignored))

@@ -1,7 +1,11 @@
 // Every output is written whole or not at all, and never over another file of the same command.
 #include <set>
 
+#include "sim/cli/command.hpp"
 #include "tests/support/process.hpp"
+
+// The generated list needs Command.
+#include "command_list.hpp"
 
 namespace hdcsim::test {
 namespace {
@@ -125,7 +129,7 @@ TEST_CASE("an output may not replace an input or another output", "[outputs]") {
   CHECK(read_bytes(source) == "nop ; mine");
   const std::string machine = folder.write("a.toml", "clusters = 1");
   require_failure({"run", "reduce", "--arch", machine, "--json", machine}, 2,
-                  {"--arch and --json"});
+                  {"the input and --json"});
   const std::string requests = folder.write("requests", "0x40 R");
   require_failure({"replay", requests, "--dram-trace", requests}, 2, {"cannot both be"});
   const std::string out = folder.path() / "o.json";
@@ -134,6 +138,92 @@ TEST_CASE("an output may not replace an input or another output", "[outputs]") {
   require_failure({"run", "reduce", "--dump", "x=" + out + ".csv", "--dump", "y=" + out + ".csv"},
                   2, {"--dump and --dump"});
   CHECK(command({"run", "reduce", "--trace", "/dev/null", "--json", "/dev/null"}).status == 0);
+  fs::create_symlink("o.json", folder.path() / "dangling");
+  require_failure({"validate", "systolic", "--json", out, "--html", folder.path() / "dangling"}, 2,
+                  {"--json and --html", "the same file as"});
+  require_failure({"run", "reduce", "--json", ""}, 2, {"name of an output file is empty"});
+  fs::create_symlink("loop", folder.path() / "loop");
+  require_failure({"run", "reduce", "--json", folder.path() / "loop"}, 2, {"loop: cannot write"});
+}
+
+TEST_CASE("no output replaces a file that the run reads, by any path", "[outputs]") {
+  const TempDir folder;
+  const fs::path workload = folder.path() / "w";
+  REQUIRE(command({"new", workload, "--check", "native"}).status == 0);
+  folder.write("w/inner.s", "; mine");
+  folder.write("w/kernel.s", ".include \"inner.s\"\n" + read_text(workload / "kernel.s"));
+  folder.write("w/base.toml", "clusters = 1");
+  const Arguments machine{
+      "--arch", folder.write("w/a.toml", "extends = 'base.toml'"), "--technology",
+      folder.write("w/t.toml", read_bytes(source_dir() / "models/technology/45nm.toml"))};
+  // A simulation that began would end with status 3.
+  const Arguments run = Arguments{"run", workload, "--max-cycles=1"} + machine;
+  require_failure(run, 3, {"cycle limit"});
+  for (const char* name : {"workload.toml", "kernel.s", "inner.s", "sequences.csv", "reference.c",
+                           "reference.h", "reference.so", "a.toml", "base.toml", "t.toml"}) {
+    INFO(name);
+    const fs::path input = workload / name;
+    const std::string before = read_bytes(input);
+    const TempDir links;
+    fs::create_symlink(input, links.path() / "soft.vcd");
+    fs::create_hard_link(input, links.path() / "hard.csv");
+    for (const Arguments& arguments :
+         {run + Arguments{"--json", input}, run + Arguments{"--html", fs::relative(input)},
+          run + Arguments{"--trace", workload / ".." / "w" / name},
+          run + Arguments{"--timeline", links.path() / "soft.vcd"},
+          run + Arguments{"--dram-trace", links.path() / "hard.csv"},
+          run + Arguments{"--dump", "sequences=" + (links.path() / "hard.csv").string()},
+          Arguments{"compare", "reduce", workload, "--max-cycles=1", "--arch=edge", "--json",
+                    input} +
+              machine})
+      require_failure(arguments, 2, {"the input and", name});
+    CHECK(read_bytes(input) == before);
+  }
+  require_failure({"disasm", workload, "-o", workload / "inner.s"}, 2, {"the input and --output"});
+}
+
+TEST_CASE("no output replaces a recorded trace, or a file in a folder of data", "[outputs]") {
+  const TempDir folder;
+  const std::string trace = folder.path() / "t.trace";
+  REQUIRE(command({"run", "reduce", "--trace", trace}).status == 0);
+  require_failure({"replay", trace, "--json", trace}, 2, {"the input and --json"});
+  const std::string text = folder.write("texts/a.txt", "aaaaaaaa");
+  folder.write("texts/b.txt", "bbbbbbbb");
+  const std::string texts = folder.path() / "texts";
+  require_failure(
+      {"run", "language", "-p", "train=" + texts, "-p", "test=" + texts, "--html", text}, 2,
+      {"the input and --html"});
+  CHECK(read_bytes(text) == "aaaaaaaa");
+}
+
+TEST_CASE("an option never takes the next option for its value", "[outputs]") {
+  for (const auto& [name, make] : command_list()) {
+    const std::vector<Option> options = make().options;
+    for (const Option& option : options) {
+      if (option.value.empty()) continue;
+      for (const Option& next : options) {
+        require_failure(
+            {std::string(name), "x", "--" + option.long_name(), "--" + next.long_name()}, 2,
+            {"'--" + option.long_name() + "' needs " + option.value});
+      }
+    }
+  }
+  require_failure({"run", "reduce", "--html", "-pseed=2"}, 2, {"'--html' needs FILE"});
+  require_failure({"run", "reduce", "--json", "--porfile"}, 2, {"--json=--porfile"});
+  // These are values.
+  require_failure({"run", "reduce", "--arch=--odd"}, 2, {"architecture", "--odd"});
+  for (const char* value : {"--time=30", "--partition=cpu", "-pcpu"})
+    require_failure({"sweep", "reduce", "--vary=seed=1", "--sbatch", value}, 2, {"needs --slurm"});
+  require_failure({"sweep", "reduce", "--vary=seed=1", "--require", "-power_w < 0"}, 2,
+                  {"with --out DIR"});
+}
+
+TEST_CASE("an option's help stands apart from its value", "[outputs]") {
+  for (const auto& [name, make] : command_list()) {
+    const std::string help = command({std::string(name), "--help"}).out;
+    for (const Option& option : make().options)
+      CHECK_THAT(help, ContainsSubstring("  " + option.help));
+  }
 }
 
 }  // namespace

@@ -47,6 +47,19 @@ TEST_CASE("the library gives what the command line does", "[embedding]") {
   require_error(Error::Kind::bad_input, "no buffers", [&] { return replayed.buffer("sums"); });
 }
 
+TEST_CASE("the library records no trace over an input of the same call", "[embedding]") {
+  const TempDir folder;
+  const std::string program = folder.write("p.s", "nop");
+  const std::string workload = folder.write("w.toml", "program = 'p.s'");
+  require_error(Error::Kind::bad_input, "the input and",
+                [&] { return run(workload, {.trace = program}); });
+  const std::string trace = folder.path() / "t.trace";
+  for (int round = 0; round < 2; ++round) {
+    const Result recorded = run(workload, {.trace = trace});
+    CHECK(replay(trace).cycles() == recorded.cycles());
+  }
+}
+
 TEST_CASE("the library lists its warnings", "[embedding]") {
   const TempDir folder;
   folder.write("p.s", "hdim 1\nhnot h0, h0\nczero.i8 c0\nloop 130\ncadd c0, h0\nendloop");
