@@ -22,6 +22,9 @@
 namespace hdcsim {
 namespace {
 
+/// Not 1 or 2, with which a user's reference library might exit.
+constexpr int kInputErrorStatus = 113;
+
 [[noreturn]] void refuse_start() {
   throw InputError(fmt::format("cannot start another process: {}", std::strerror(errno)));
 }
@@ -78,7 +81,7 @@ class Child {
               fmt::format("the process ended on signal {}{}", WTERMSIG(status),
                           WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "")};
     }
-    return {WEXITSTATUS(status) == 0, text_};
+    return {WEXITSTATUS(status) == 0, text_, WEXITSTATUS(status)};
   }
 
  private:
@@ -88,6 +91,8 @@ class Child {
     if (getppid() != parent) _exit(1);
     try {
       answer_and_exit(pipe, body(pipe), 0);
+    } catch (const InputError& error) {
+      answer_and_exit(pipe, error.what(), kInputErrorStatus);
     } catch (const std::bad_alloc&) {
       answer_and_exit(pipe, "this needs more memory than the host has", 1);
     } catch (const std::exception& error) {
@@ -142,22 +147,30 @@ void run_in_workers(const std::vector<std::size_t>& tasks, std::size_t jobs,
     for (const pollfd& pipe : pipes) {
       const auto current = worker++;
       if (pipe.revents == 0 || current->second.receive()) continue;
-      done(current->first, current->second.finish());
+      const Answer answer = current->second.finish();
+      if (answer.status == kInputErrorStatus) throw InputError(answer.text);
+      done(current->first, answer);
       workers.erase(current);
     }
   }
 }
 
-Answer run_program(const std::vector<std::string>& arguments) {
+Answer run_program(const std::vector<std::string>& arguments, std::string_view withheld) {
   Child child([&](int pipe) -> std::string {
     std::vector<char*> words;
     words.reserve(arguments.size() + 1);
     for (const std::string& argument : arguments)
       words.push_back(const_cast<char*>(argument.c_str()));
     words.push_back(nullptr);
+    std::vector<char*> variables;
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+      if (withheld.empty() || !std::string_view(*variable).starts_with(withheld))
+        variables.push_back(*variable);
+    }
+    variables.push_back(nullptr);
     dup2(pipe, STDOUT_FILENO);
     dup2(pipe, STDERR_FILENO);
-    execvp(words[0], words.data());
+    execvpe(words[0], words.data(), variables.data());
     throw InputError(fmt::format("cannot run {}: {}", words[0], std::strerror(errno)));
   });
   while (child.receive()) continue;

@@ -40,6 +40,12 @@ class ProgressLine {
     replace_with(text);
   }
 
+  /// A message that stays, with or without a terminal.
+  void say(const std::string& message) {
+    replace_with("");
+    call_.err << "hdcsim: " << message << "\n" << std::flush;
+  }
+
  private:
   using Clock = std::chrono::steady_clock;
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "base/file.hpp"
@@ -86,7 +87,13 @@ std::optional<SlurmOptions> slurm_options_of(const Invocation& call) {
   return options;
 }
 
-/// What a Slurm task does. Its log says which point it had reached.
+std::string counts_line(const Rows& run, const Rows& all) {
+  return fmt::format("Points run: {}. Kept from an earlier run: {}.\n", run.size(),
+                     all.size() - run.size());
+}
+
+/// What a Slurm task does. Its log says which point it had reached. Slurm starts a requeued task
+/// from the top, so it may have finished some of its rows before.
 void simulate_listed_rows(const Invocation& call, const Plan& plan, const Folder& folder) {
   Rows rows;
   std::istringstream list(call.text("rows"));
@@ -95,11 +102,14 @@ void simulate_listed_rows(const Invocation& call, const Plan& plan, const Folder
     row.set_from_text(text, {});
     rows.push_back(std::get<std::int64_t>(row.value));
   }
-  simulate_rows(plan, folder, rows, positive_count(call, "jobs").value_or(1),
-                [&](std::size_t done, const Outcome& outcome) {
-                  call.out << plan.label(done) << ": " << name_of(outcome.status) << "\n"
-                           << std::flush;
-                });
+  const std::size_t jobs = positive_count(call, "jobs").value_or(1);
+  const bool began =
+      std::ranges::any_of(rows, [&](auto listed) { return folder.has(plan.identity(listed)); });
+  const Rows unfinished = began ? clear_unfinished(plan, folder, rows, jobs) : rows;
+  simulate_rows(plan, folder, unfinished, jobs, [&](std::size_t done, const Outcome& outcome) {
+    call.out << plan.label(done) << ": " << name_of(outcome.status) << "\n" << std::flush;
+  });
+  call.out << counts_line(unfinished, rows);
 }
 
 void simulate_here(const Invocation& call, const Plan& plan, const Folder& folder, const Rows& rows,
@@ -111,15 +121,14 @@ void simulate_here(const Invocation& call, const Plan& plan, const Folder& folde
                 [&](std::size_t, const Outcome&) { line.show(++done, rows.size()); });
 }
 
-void simulate_on_slurm(const Invocation& call, const Plan& plan, const Folder& folder,
-                       const Rows& rows, const SlurmOptions& options) {
-  const SlurmJob job = submit(folder, rows, options);
-  call.err << fmt::format("hdcsim: submitted Slurm job {}, with its logs in {}\n", job.id,
-                          folder.slurm().string());
+/// Shows how many of the rows are stored, and says once each reason for which the job is pending.
+void follow(const Invocation& call, const Plan& plan, const Folder& folder, const Rows& rows,
+            const SlurmJob& job) {
   ProgressLine line(call);
-  line.show(0, rows.size());
-  wait_for(job, [&] {
-    if (!call.interactive) return;
+  std::set<std::string> said;
+  wait_for(job, [&](const std::string& reason) {
+    if (!reason.empty() && said.insert(reason).second) line.say(pending_text(job, reason));
+    if (!call.interactive || rows.empty()) return;
     line.show(std::ranges::count_if(rows, [&](auto row) { return folder.has(plan.identity(row)); }),
               rows.size());
   });
@@ -159,32 +168,37 @@ Status run_sweep(const Invocation& call) {
   const std::optional<SlurmOptions> slurm = slurm_options_of(call);
   // With Slurm, this is a login node.
   const std::size_t jobs = slurm ? 1 : positive_count(call, "jobs").value_or(usable_processors());
-  Folder folder(plan.request().folder);
+  if (call.text("out").empty()) throw InputError("say where the results go, with --out DIR");
   if (call.has("rows")) {
-    simulate_listed_rows(call, plan, folder);
+    simulate_listed_rows(call, plan, Folder(plan.request().folder));
     return Status::done;
   }
 
+  require_valid_point(plan);
+  Folder folder(plan.request().folder);
   folder.lock();
   if (const std::optional<SlurmJob> job = slurm ? job_in_queue(folder) : std::nullopt) {
     call.err << fmt::format("hdcsim: waiting for Slurm job {}, from an earlier run\n", job->id);
-    wait_for(*job, [] {});
+    follow(call, plan, folder, {}, *job);
   }
-  const Rows rows = clear_unfinished(plan, folder, jobs);
+  const Rows all = all_rows(plan);
+  const Rows rows = clear_unfinished(plan, folder, all, jobs);
   if (!rows.empty()) {
+    const auto job = slurm ? std::optional(submit(folder, rows, *slurm)) : std::nullopt;
     // Were this run killed, an earlier one's results would pass for its own.
     std::filesystem::remove(folder.results());
     std::filesystem::remove(folder.report());
-    if (slurm) {
-      simulate_on_slurm(call, plan, folder, rows, *slurm);
+    if (job) {
+      call.err << fmt::format("hdcsim: submitted Slurm job {}, with its logs in {}\n", job->id,
+                              folder.slurm().string());
+      follow(call, plan, folder, rows, *job);
     } else {
       simulate_here(call, plan, folder, rows, jobs);
     }
   }
-  call.out << fmt::format("Points run: {}. Kept from an earlier run: {}.\n", rows.size(),
-                          plan.size() - rows.size());
+  call.out << counts_line(rows, all);
 
-  const std::vector<Outcome> outcomes = gather(plan, folder, jobs);
+  const std::vector<Outcome> outcomes = gather(plan, folder, all, jobs);
   const report::Report report = sweep_report(plan, answer(plan, outcomes, question));
   write_file(folder.results(), to_csv(report));
   write_file(folder.report(), to_html(report));
@@ -209,7 +223,7 @@ Command sweep_command() {
           {"slurm", "", "run the points as a Slurm job array, and wait for it"},
           {"partition", "NAME", "the Slurm partition"},
           {"sbatch", "OPTION", "pass an option to sbatch: --sbatch=--time=30", true},
-          {"tasks", "N", "the most tasks in the array (default: the site's limit)"},
+          {"tasks", "N", "the most tasks in the array (default: what the site has room for)"},
           {"rows", "R1,R2,...", "only simulate and store these rows, from 0, as a Slurm task does"},
       });
   return {"WORKLOAD|TRACE", "Simulate a grid of machines and parameters, and find the best",

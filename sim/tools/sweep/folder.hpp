@@ -26,17 +26,26 @@ class Folder {
   [[nodiscard]] std::filesystem::path report() const { return path_ / "report.html"; }
   [[nodiscard]] std::filesystem::path slurm() const { return path_ / "slurm"; }
 
+  /// No sweep had used it before.
+  [[nodiscard]] bool is_new() const { return is_new_; }
+
   // A point is named by Plan::identity.
   [[nodiscard]] bool has(const std::string& point) const;
-  /// Nothing, if its file is absent or damaged.
-  [[nodiscard]] std::optional<Outcome> read(const std::string& point) const;
+  /// The outcome with this fingerprint, from whichever run, or else the last run's crash.
+  [[nodiscard]] std::optional<Outcome> read(const std::string& point,
+                                            const std::string& fingerprint) const;
+  /// Sets aside what was there.
   void write(const std::string& point, const Outcome& outcome) const;
-  void remove(const std::string& point) const;
+  /// Keeps the point's outcome only for a run that returns to its inputs.
+  void set_aside(const std::string& point) const;
 
  private:
   [[nodiscard]] std::filesystem::path file_of(const std::string& point) const;
+  [[nodiscard]] std::filesystem::path earlier_file_of(const std::string& point,
+                                                      const std::string& fingerprint) const;
 
   std::filesystem::path path_;
+  bool is_new_ = false;
   int lock_ = -1;
 };
 

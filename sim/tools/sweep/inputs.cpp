@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/file.hpp"
+#include "base/file_ledger.hpp"
 #include "sim/run/installation.hpp"
 
 namespace hdcsim::sweep {
@@ -27,6 +28,7 @@ class Digest {
 
 /// In pieces, because a trace may be larger than memory.
 void add_file(Digest& digest, const fs::path& path) {
+  FileLedger::note_input(path);
   std::ifstream file(path, std::ios::binary);
   std::string piece(std::size_t{1} << 16, '\0');
   while (file.read(piece.data(), std::ssize(piece)).gcount() > 0)
@@ -41,6 +43,8 @@ void add_path(Digest& digest, const fs::path& path, const fs::path& results) {
   if (fs::is_other(path, ignored))
     throw InputError({path.string()}, "every point reads this again, so it must be a plain file");
   if (!fs::is_directory(path, ignored)) return add_file(digest, path);
+  if (fs::equivalent(path, results, ignored))
+    throw InputError({path.string()}, "this folder holds data, so choose another for --out");
   std::set<fs::path> files;
   for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied,
                                               ignored);
@@ -83,6 +87,8 @@ Inputs Inputs::load(const Plan& plan, std::size_t row) {
   Digest digest;
   try {
     if (plan.replays()) {
+      if (!fs::exists(plan.request().subject))
+        throw InputError({plan.request().subject}, "no such file");
       add_path(digest.add(plan.request().subject), plan.request().subject, {});
     } else {
       inputs.job = load_and_digest(plan, row, digest);

@@ -1,6 +1,7 @@
 #include "sim/tools/sweep/slurm.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <chrono>
 #include <sstream>
@@ -11,6 +12,7 @@
 
 #include "base/file.hpp"
 #include "base/processes.hpp"
+#include "base/text.hpp"
 
 namespace hdcsim::sweep {
 namespace {
@@ -36,7 +38,8 @@ std::string log_pattern(const fs::path& folder) {
 }
 
 std::string output_of(const std::vector<std::string>& arguments) {
-  const Answer answer = run_program(arguments);
+  // These variables are filters, which would hide our job or show it after its end.
+  const Answer answer = run_program(arguments, "SQUEUE_");
   if (!answer.succeeded) refuse(arguments[0], answer.text);
   return answer.text;
 }
@@ -52,12 +55,41 @@ std::optional<SlurmJob> parse_job(const std::string& text) {
   return std::nullopt;
 }
 
-/// It lists all the user's jobs, because asking for one that Slurm has forgotten is an error.
-bool in_queue(const SlurmJob& job) {
-  std::vector<std::string> arguments{"squeue", "--noheader", "--all", "--format=%F",
+/// Nothing if the job has left the queue. Otherwise why it is pending, which is empty while any of
+/// its tasks runs. It lists all the user's jobs, because asking for one that Slurm has forgotten is
+/// an error.
+std::optional<std::string> state_in_queue(const SlurmJob& job) {
+  std::vector<std::string> arguments{"squeue", "--noheader", "--all", "--format=%F %t %r",
                                      fmt::format("--user={}", getuid())};
   if (!job.cluster.empty()) arguments.push_back("--clusters=" + job.cluster);
-  return ("\n" + output_of(arguments)).find("\n" + job.id + "\n") != std::string::npos;
+  std::istringstream lines(output_of(arguments));
+  std::optional<std::string> reason;
+  for (std::string line; std::getline(lines, line);) {
+    const std::vector<std::string_view> words = words_of(line);
+    if (words.size() < 3 || words[0] != job.id) continue;
+    if (words[1] == "R" || words[1] == "CG") return "";
+    reason = words[2] == "None" ? "" : line.substr(words[2].data() - line.data());
+  }
+  return reason;
+}
+
+/// Every task counts towards MaxJobCount, even for some minutes after its end.
+std::size_t count_known_jobs() {
+  return std::ranges::count(
+      output_of({"squeue", "--noheader", "--all", "--array", "--states=all", "--format=%i"}), '\n');
+}
+
+/// Without --quiet and --wait, in any spelling. They keep back the job's number, and hdcsim is
+/// quiet and waits in any case. Empty if nothing is left.
+std::string without_silence(std::string option) {
+  if (option == "--wait" || (option.size() > 3 && std::string_view("--quiet").starts_with(option)))
+    return "";
+  // Short switches may be run together.
+  const auto switches = std::min(option.find_first_not_of("HOQWhsv", 1), option.size());
+  const auto end = option.begin() + static_cast<std::ptrdiff_t>(switches);
+  option.erase(std::remove_if(option.begin(), end, [](char c) { return c == 'Q' || c == 'W'; }),
+               end);
+  return option == "-" ? "" : option;
 }
 
 std::optional<std::size_t> number_after(const std::string& text, std::string_view key) {
@@ -71,10 +103,21 @@ std::optional<std::size_t> number_after(const std::string& text, std::string_vie
 
 }  // namespace
 
-std::size_t array_limit(const std::string& configuration) {
-  constexpr std::size_t kSlurmDefault = 1001;
-  const std::size_t size = number_after(configuration, "MaxArraySize").value_or(kSlurmDefault);
-  return std::min(size, number_after(configuration, "max_array_tasks").value_or(size));
+std::size_t array_limit(const std::string& configuration, std::size_t known_jobs) {
+  // The fallbacks are Slurm's defaults.
+  const std::size_t size = number_after(configuration, "MaxArraySize").value_or(1001);
+  const std::size_t tasks = number_after(configuration, "max_array_tasks").value_or(size);
+  const std::size_t most_jobs = number_after(configuration, "MaxJobCount").value_or(10000);
+  if (size == 0 || tasks == 0) throw InputError("this Slurm site allows no job arrays");
+  // The other half is left for other users, and for jobs of theirs that squeue does not show.
+  const std::size_t room = (most_jobs - std::min(known_jobs, most_jobs)) / 2;
+  if (room == 0) {
+    throw InputError(
+        fmt::format("Slurm is full: it holds {} jobs, lately ended ones included, "
+                    "and its MaxJobCount is {}; try again later",
+                    known_jobs, most_jobs));
+  }
+  return std::min({size, tasks, room});
 }
 
 std::string batch_script(const std::vector<std::string>& command, const Rows& rows,
@@ -91,47 +134,74 @@ std::string batch_script(const std::vector<std::string>& command, const Rows& ro
 }
 
 SlurmJob submit(const Folder& folder, const Rows& rows, const SlurmOptions& options) {
-  const std::size_t limit = array_limit(output_of({"scontrol", "show", "config"}));
-  if (limit == 0) throw InputError("this Slurm site allows no job arrays");
+  const std::string configuration = output_of({"scontrol", "show", "config"});
+  const std::size_t limit = array_limit(configuration, count_known_jobs());
   const std::size_t tasks = std::min({rows.size(), limit, options.max_tasks.value_or(limit)});
   fs::create_directories(folder.slurm());
   const fs::path script = fs::absolute(folder.slurm() / "job.sh");
   write_file(script, batch_script(options.command, rows, tasks));
 
-  // The last of two options wins, so the user may change all but the array.
-  std::vector<std::string> arguments{"sbatch", "--job-name=hdcsim-sweep",
+  // The last of two options wins, so the user may change all but the array. A requeued task
+  // adds to its log.
+  std::vector<std::string> arguments{"sbatch", "--job-name=hdcsim-sweep", "--open-mode=append",
                                      "--output=" + log_pattern(folder.slurm())};
-  arguments.insert(arguments.end(), options.sbatch.begin(), options.sbatch.end());
+  for (const std::string& given : options.sbatch) {
+    if (std::string option = without_silence(given); !option.empty())
+      arguments.push_back(std::move(option));
+  }
   const std::string throttle = options.max_running ? fmt::format("%{}", *options.max_running) : "";
   arguments.insert(arguments.end(), {fmt::format("--array=0-{}{}", tasks - 1, throttle),
                                      "--parsable", script.string()});
-  const std::string said = output_of(arguments);
-  const std::optional<SlurmJob> job = parse_job(said);
-  if (!job) refuse("sbatch", "it named no job: " + said);
+  // The other SBATCH_ variables are the user's account, partition and the like, and hold.
+  const Answer answer = run_program(arguments, "SBATCH_WAIT=");
+  const auto says = [&](const char* words) { return answer.text.find(words) != std::string::npos; };
+  if (!answer.succeeded && (says("MaxSubmit") || says("GrpSubmit") || says("temporarily"))) {
+    refuse("sbatch", fmt::format("{}An array of {} may be too many jobs; --tasks makes it smaller.",
+                                 answer.text, tasks));
+  }
+  if (!answer.succeeded) refuse("sbatch", answer.text);
+  const std::optional<SlurmJob> job = parse_job(answer.text);
+  if (!job) refuse("sbatch", "it named no job: " + answer.text);
   write_file(folder.slurm() / "job", job->id + ";" + job->cluster + "\n");
   return *job;
 }
 
 std::optional<SlurmJob> job_in_queue(const Folder& folder) {
   const fs::path note = folder.slurm() / "job";
-  std::optional<SlurmJob> job = fs::exists(note) ? parse_job(read_bytes(note)) : std::nullopt;
-  return job && in_queue(*job) ? job : std::nullopt;
+  std::optional<SlurmJob> job = fs::exists(note) ? parse_job(read_back(note)) : std::nullopt;
+  return job && state_in_queue(*job) ? job : std::nullopt;
 }
 
-void wait_for(const SlurmJob& job, const std::function<void()>& meanwhile) {
+void wait_for(const SlurmJob& job,
+              const std::function<void(const std::string& reason)>& meanwhile) {
   // A shared controller is asked ever less often, and may be too busy to answer for a while.
   constexpr int kMaxFailures = 5;
   std::chrono::milliseconds pause = 250ms;
   for (int failures = 0;; pause = std::min<std::chrono::milliseconds>(pause * 5 / 4, 30s)) {
     std::this_thread::sleep_for(pause);
+    std::optional<std::string> reason = "";
     try {
-      if (!in_queue(job)) return;
+      reason = state_in_queue(job);
       failures = 0;
     } catch (const InputError&) {
       if (++failures == kMaxFailures) throw;
     }
-    meanwhile();
+    if (!reason) return;
+    meanwhile(*reason);
   }
+}
+
+std::string pending_text(const SlurmJob& job, const std::string& reason) {
+  // Among squeue's reason codes, these mean that the job asks too much or is held.
+  constexpr std::array kLasting{"Partition", "PerJob",         "NeverSatisfied", "Held",
+                                "held",      "BadConstraints", "Invalid"};
+  const bool lasting = std::ranges::any_of(
+      kLasting, [&](const char* part) { return reason.find(part) != std::string::npos; });
+  std::string text = fmt::format("Slurm job {} is pending: {}", job.id, reason);
+  if (!lasting) return text;
+  return fmt::format(
+      "{}. It will not start until someone changes that; `scancel {}{}` withdraws it", text,
+      job.cluster.empty() ? "" : "--clusters=" + job.cluster + " ", job.id);
 }
 
 }  // namespace hdcsim::sweep

@@ -23,14 +23,19 @@ SlurmJob submit(const Folder& folder, const Rows& rows, const SlurmOptions& opti
 /// The job that a killed sweep left in the queue, if any.
 std::optional<SlurmJob> job_in_queue(const Folder& folder);
 
-/// Returns when the job has left the queue, and calls `meanwhile` now and then.
-void wait_for(const SlurmJob& job, const std::function<void()>& meanwhile);
+/// Returns when the job has left the queue, and calls `meanwhile` now and then with Slurm's reason
+/// why none of its tasks runs, or with nothing.
+void wait_for(const SlurmJob& job, const std::function<void(const std::string& reason)>& meanwhile);
+
+/// That reason as a sentence, with what to do about it.
+std::string pending_text(const SlurmJob& job, const std::string& reason);
 
 /// Deals the rows to so many tasks in turn, so that each gets cheap and costly ones.
 std::string batch_script(const std::vector<std::string>& command, const Rows& rows,
                          std::size_t tasks);
 
-/// The most tasks that an array may have, from the text of `scontrol show config`.
-std::size_t array_limit(const std::string& configuration);
+/// The most tasks that an array may have, from the text of `scontrol show config` and the
+/// number of jobs and tasks that Slurm knows. Throws InputError if that is none.
+std::size_t array_limit(const std::string& configuration, std::size_t known_jobs);
 
 }  // namespace hdcsim::sweep

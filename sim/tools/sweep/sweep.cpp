@@ -1,46 +1,79 @@
 #include "sim/tools/sweep/sweep.hpp"
 
+#include <numeric>
+#include <set>
+
+#include "base/file_ledger.hpp"
 #include "base/processes.hpp"
 #include "sim/tools/sweep/inputs.hpp"
 
 namespace hdcsim::sweep {
 
-std::vector<Outcome> gather(const Plan& plan, const Folder& folder, std::size_t jobs) {
+Rows all_rows(const Plan& plan) {
+  Rows rows(plan.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+void require_valid_point(const Plan& plan) {
+  const auto search = [&](std::size_t /*task*/) -> std::string {
+    std::string first;
+    std::set<std::vector<std::string>> tried;
+    for (std::size_t row = 0; row < plan.size(); ++row) {
+      try {
+        static_cast<void>(plan.architecture(row));
+        if (!tried.insert(plan.workload_settings(row)).second) continue;
+        const std::string refusal = Inputs::load(plan, row).refusal;
+        if (refusal.empty()) return "";
+        if (first.empty()) first = refusal;
+      } catch (const InputError& error) {
+        if (first.empty()) first = error.what();
+      }
+    }
+    throw InputError("every point failed to load, so nothing was changed; the first: " + first);
+  };
+  // A worker that dies refuses nothing: a Slurm node may have the memory that this one lacks.
+  run_in_workers({0}, 1, search, [](std::size_t, const Answer&) {});
+}
+
+std::vector<Outcome> gather(const Plan& plan, const Folder& folder, const Rows& rows,
+                            std::size_t jobs) {
   const Outcome missing{Outcome::Status::missing,
                         "it did not finish, or its inputs changed while the sweep ran"};
-  std::vector<Outcome> outcomes(plan.size(), missing);
+  std::vector<Outcome> outcomes(rows.size());
   // Points that differ only in their machine share their inputs, which are loaded once.
-  std::map<std::vector<std::string>, Rows> sharing;
-  for (std::size_t row = 0; row < plan.size(); ++row) {
-    std::optional<Outcome> stored = folder.read(plan.identity(row));
-    if (!stored) continue;
-    if (stored->status != Outcome::Status::crashed)
-      sharing[plan.workload_settings(row)].push_back(row);
-    outcomes[row] = std::move(*stored);
-  }
+  std::map<std::vector<std::string>, std::vector<std::size_t>> sharing;
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    sharing[plan.workload_settings(rows[i])].push_back(i);
   Rows firsts;
-  for (const auto& [settings, rows] : sharing) firsts.push_back(rows.front());
-  run_in_workers(
-      firsts, jobs, [&](std::size_t row) { return Inputs::load(plan, row).hash; },
-      [&](std::size_t first, const Answer& hash) {
-        for (const std::size_t row : sharing.at(plan.workload_settings(first))) {
-          if (!hash.succeeded || outcomes[row].fingerprint != fingerprint(plan, row, hash.text))
-            outcomes[row] = missing;
-        }
-      });
+  for (const auto& [settings, places] : sharing) firsts.push_back(rows[places.front()]);
+  const auto hash_inputs = [&](std::size_t row) {
+    std::string hash = Inputs::load(plan, row).hash;
+    // Only this worker's ledger knows what the point reads.
+    for (const auto& output : {folder.results(), folder.report()})
+      FileLedger::refuse_input(output, "the sweep's output");
+    return hash;
+  };
+  run_in_workers(firsts, jobs, hash_inputs, [&](std::size_t first, const Answer& hash) {
+    for (const std::size_t i : sharing.at(plan.workload_settings(first))) {
+      outcomes[i] = folder.read(plan.identity(rows[i]), fingerprint(plan, rows[i], hash.text))
+                        .value_or(missing);
+    }
+  });
   return outcomes;
 }
 
-Rows clear_unfinished(const Plan& plan, const Folder& folder, std::size_t jobs) {
-  const std::vector<Outcome> outcomes = gather(plan, folder, jobs);
-  Rows rows;
-  for (std::size_t row = 0; row < plan.size(); ++row) {
-    const Outcome::Status status = outcomes[row].status;
+Rows clear_unfinished(const Plan& plan, const Folder& folder, const Rows& rows, std::size_t jobs) {
+  if (folder.is_new()) return rows;
+  const std::vector<Outcome> outcomes = gather(plan, folder, rows, jobs);
+  Rows unfinished;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Outcome::Status status = outcomes[i].status;
     if (status != Outcome::Status::missing && status != Outcome::Status::crashed) continue;
-    folder.remove(plan.identity(row));
-    rows.push_back(row);
+    folder.set_aside(plan.identity(rows[i]));
+    unfinished.push_back(rows[i]);
   }
-  return rows;
+  return unfinished;
 }
 
 void simulate_rows(const Plan& plan, const Folder& folder, const Rows& rows, std::size_t jobs,

@@ -8,12 +8,19 @@ namespace hdcsim::sweep {
 
 using Rows = std::vector<std::size_t>;
 
-/// Every point's stored outcome if it holds for the inputs as they are now, and otherwise one with
-/// the status `missing`.
-std::vector<Outcome> gather(const Plan& plan, const Folder& folder, std::size_t jobs);
+Rows all_rows(const Plan& plan);
 
-/// The rows that have to be simulated, with whatever was stored for them removed.
-Rows clear_unfinished(const Plan& plan, const Folder& folder, std::size_t jobs);
+/// Throws InputError if no point has both a machine and inputs that load, as after a slip in a
+/// path.
+void require_valid_point(const Plan& plan);
+
+/// Each row's stored outcome if it holds for the inputs as they are now, and otherwise one with
+/// the status `missing`. Throws InputError if the results would replace an input.
+std::vector<Outcome> gather(const Plan& plan, const Folder& folder, const Rows& rows,
+                            std::size_t jobs);
+
+/// Those of the rows that have to be simulated, with whatever was stored for them set aside.
+Rows clear_unfinished(const Plan& plan, const Folder& folder, const Rows& rows, std::size_t jobs);
 
 /// Simulates the rows in worker processes, and stores each outcome before `done` hears of it.
 void simulate_rows(const Plan& plan, const Folder& folder, const Rows& rows, std::size_t jobs,

@@ -1,6 +1,8 @@
 // A sweep gives the same results however it ran, and keeps a point only while it holds.
 #include <fstream>
 
+#include <fmt/core.h>
+
 #include "tests/sim/tools/sweep/sweeps.hpp"
 
 namespace hdcsim::test {
@@ -62,7 +64,6 @@ TEST_CASE("a point is simulated again after any change to its inputs", "[sweep]"
       {"x.csv", "1,3\n"},
       {"y.csv", "1,3\n"},
       {"base.toml", "clock_ghz = 2.0"},
-      {"inner.s", "nonsense"},
       {"inner.s", "nop"}};
   for (const auto& [file, text] : edits) {
     INFO(file);
@@ -77,6 +78,45 @@ TEST_CASE("a point is simulated again after any change to its inputs", "[sweep]"
     require_counts(sweep, 2, 0);
   }
   require_counts(sweep + Arguments{"--require", "seed > 1", "--jobs", "1"}, 0, 2);
+}
+
+TEST_CASE("a mistyped rerun destroys no finished point", "[sweep]") {
+  const TempDir folder;
+  const fs::path out = folder.path() / "out";
+  const auto data = [&](const char* name) { return "-px=" + (folder.path() / name).string(); };
+  folder.write("data.csv", "1,2\n");
+  folder.write("other.csv", "3,4\n");
+  folder.write("w.s", "nop");
+  const std::string workload = folder.write("w.toml", R"(
+      program = "w.s"
+      parameters.x = { path = "" }
+      buffers.x = { type = "i32", file = "x" })");
+  const Arguments sweep{"sweep", workload, "--out", out, "--vary=seed=1,2"};
+  require_failure(sweep + Arguments{data("dta.csv")}, 2, {"dta.csv: no such file"});
+  CHECK_FALSE(fs::exists(out));
+  require_counts(sweep + Arguments{data("data.csv")}, 2, 0);
+  const std::string results = read_bytes(out / "results.csv");
+
+  require_failure(sweep + Arguments{data("dta.csv")}, 2, {"nothing was changed", "dta.csv"});
+  require_failure(sweep + Arguments{data("data.csv"), "--vary=clusters=0"}, 2, {"clusters"});
+  require_failure({"sweep", folder.path() / "t.trace", "--out", out, "--vary=clusters=1"}, 2,
+                  {"no such file"});
+  require_failure(sweep + Arguments{fmt::format("--vary=x={0}/data.csv,{0}/out/results.csv",
+                                                folder.path().string())},
+                  2, {"the input and the sweep's output"});
+  CHECK(read_bytes(out / "results.csv") == results);
+
+  // These slips make a sweep that runs.
+  for (const Arguments& slip : {Arguments{data("other.csv")},
+                                {data("data.csv"), "--arch=edge"},
+                                {data("data.csv"), "--max-cycles=1"},
+                                {data("data.csv"), "--vary=clusters=2"}}) {
+    INFO(slip.back());
+    require_counts(sweep + slip, 2, 0);
+    require_counts(sweep + Arguments{data("data.csv")}, 0, 2);
+    CHECK(read_bytes(out / "results.csv") == results);
+  }
+  require_counts(sweep + Arguments{data("other.csv")}, 0, 2);
 }
 
 TEST_CASE("a change to data that only the host sees is a change too", "[sweep]") {

@@ -18,7 +18,8 @@ namespace hdcsim::test {
 
 class SlurmSite {
  public:
-  SlurmSite() {
+  /// `limits` are lines of slurm.conf.
+  explicit SlurmSite(const std::string& limits) {
     for (const char* program : {"munged", "mungekey", "slurmctld", "slurmd", "sbatch"}) {
       if (run({"sh", "-c", "command -v $0", program}).status != 0) give_up(program);
     }
@@ -30,7 +31,7 @@ class SlurmSite {
                      "--key-file=" + file("key"), "--pid-file=" + file("munged.pid"),
                      "--seed-file=" + file("seed"), "--origin=127.0.0.1"});
     await([&] { return std::filesystem::exists(file("munge")); });
-    folder_.write("slurm.conf", configuration());
+    folder_.write("slurm.conf", configuration() + limits + "\n");
     std::filesystem::create_directory(file("spool"));
     start("slurmctld", isolated + Arguments{"slurmctld", "-D"});
     start("slurmd", isolated + Arguments{"slurmd", "-D", "-N", "node"});
@@ -119,13 +120,12 @@ MpiDefault=none
 MailProg=/bin/true
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
-SchedulerParameters=batch_sched_delay=0
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 ReturnToService=2
-MaxArraySize=3
 NodeName=node NodeAddr=127.0.0.1 CPUs=3
 PartitionName=usual Nodes=node Default=YES
-PartitionName=chosen Nodes=node
+PartitionName=chosen Nodes=node MaxTime=60
 )",
                        folder_.path().string(), getpwuid(getuid())->pw_name, ports[0], ports[1]);
   }

@@ -22,10 +22,13 @@ TEST_CASE("a batch script passes any text as it is, and deals out every row", "[
   CHECK(task("1") == fmt::format("[{}][=1][][--rows][3,7]", kAwkward));
 }
 
-TEST_CASE("the array limit is the lower of the site's two", "[sweep]") {
-  CHECK(sweep::array_limit("MaxArraySize            = 5000\nMaxJobCount = 9\n") == 5000);
-  CHECK(sweep::array_limit("MaxArraySize = 5000\nSchedulerParameters = a,max_array_tasks=40,b") ==
-        40);
+TEST_CASE("the array limit is the lowest of the site's", "[sweep]") {
+  CHECK(sweep::array_limit("MaxArraySize            = 4000\n", 0) == 4000);
+  CHECK(sweep::array_limit("MaxArraySize = 5000\nSchedulerParameters = a,max_array_tasks=40,b",
+                           0) == 40);
+  CHECK(sweep::array_limit("MaxArraySize = 5000\nMaxJobCount = 20\n", 6) == 7);
+  CHECK_THROWS_WITH(sweep::array_limit("MaxJobCount = 20\n", 19),
+                    ContainsSubstring("MaxJobCount is 20"));
 }
 
 TEST_CASE("asking for Slurm where there is none says so", "[sweep]") {
@@ -40,7 +43,7 @@ TEST_CASE("asking for Slurm where there is none says so", "[sweep]") {
 }
 
 TEST_CASE("Slurm gives the same results.csv, and gets only the missing points again", "[slurm]") {
-  const SlurmSite site;
+  const SlurmSite site("MaxArraySize=3");
   const Counting counting;
   const Arguments note{"-p", std::string("note=") + kAwkward};
   REQUIRE(command(counting.sweep_of_200("local") + note).status == 0);
@@ -89,6 +92,43 @@ TEST_CASE("Slurm gives the same results.csv, and gets only the missing points ag
   CHECK(logs == 3 + 2);
   CHECK(good_points == 190);
   CHECK_THAT(site.run(sweep).out, !ContainsSubstring("submitted"));
+}
+
+TEST_CASE("a Slurm sweep survives a small site, the user's settings and a requeue", "[slurm]") {
+  const SlurmSite site("MaxJobCount=7");
+  const Counting counting;
+  const Arguments environment{"SQUEUE_PARTITION=other", "SQUEUE_STATES=all", "SBATCH_WAIT=1",
+                              "SBATCH_OPEN_MODE=truncate", built_program()};
+  // Three tasks, of which the first has n = 1, 4 and 7, and is held at the last.
+  const Arguments sweep =
+      environment + counting.sweep() +
+      Arguments{"--vary=n=1..9",       "--max-cycles=0",   "--slurm",     "--partition=chosen",
+                "--sbatch=--time=120", "--sbatch=--quiet", "--sbatch=-QW"};
+  counting.close_gate();
+  Process waiting(site.here(sweep), counting.out("log"));
+  const auto await = [&](const auto& condition) {
+    const bool held = eventually(condition);
+    INFO(waiting.output());
+    REQUIRE(held);
+  };
+  await([&] { return waiting.output().find("pending: PartitionTimeLimit") != std::string::npos; });
+  CHECK_THAT(waiting.output(), ContainsSubstring("`scancel 1`"));
+
+  site.run({"scontrol", "update", "job=1", "TimeLimit=30"});
+  await([&] { return stored_points(counting.out()) == 8; });
+  REQUIRE(site.run({"scontrol", "requeuehold", "1_0"}).status == 0);
+  await([&] { return waiting.output().find("held state") != std::string::npos; });
+  counting.open_gate();
+  // Slurm would otherwise leave it for two minutes. It refuses a start in the second of the end.
+  REQUIRE(site.run({"scontrol", "update", "job=1_0", "StartTime=now+2"}).status == 0);
+  REQUIRE(site.run({"scontrol", "release", "1_0"}).status == 0);
+  const Reply reply = waiting.finish();
+  INFO(reply.out);
+  CHECK(reply.status == 0);
+  CHECK(column_of(counting.out(), "status") == Arguments(9, "ok"));
+  CHECK_THAT(read_bytes(counting.out() / "slurm/1_0.log"),
+             Catch::Matchers::StartsWith("n=1: ok\nn=4: ok\n") &&
+                 ContainsSubstring("n=7: ok\n" + counts_text(1, 2)));
 }
 
 }  // namespace
