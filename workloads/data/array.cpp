@@ -35,7 +35,7 @@ Array::Array(Type type, Shape shape) : type_(type), shape_(std::move(shape)) {
     throw InputError(fmt::format("an array of {} {} is larger than the limit of {} GiB",
                                  to_string(shape_), name_of(type), kMaxArrayBytes >> 30));
   }
-  bytes_.resize(count * bytes_of(type));
+  bytes_ = UntouchedZeros(count * bytes_of(type));
 }
 
 std::size_t Array::columns() const {

@@ -65,7 +65,7 @@ class Array {
 
   Type type_ = Type::u8;
   Shape shape_{0};
-  std::vector<std::byte, UntouchedZeros<std::byte>> bytes_;
+  UntouchedZeros bytes_;
 };
 
 /// The product of the extents, or the largest integer where that would overflow.

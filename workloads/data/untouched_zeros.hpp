@@ -1,29 +1,31 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
+#include <span>
+#include <utility>
 
 namespace hdcsim {
 
-/// An allocator whose zeros come from the system unwritten, so that a page takes no memory until
-/// it is used. It suits only a vector that is sized once.
-template <class T>
-struct UntouchedZeros {
-  using value_type = T;
-
+/// Bytes whose zeros come from the system unwritten, so that a page takes no memory and no time
+/// until it is used.
+class UntouchedZeros : public std::span<std::byte> {
+ public:
   UntouchedZeros() = default;
-  template <class U>
-  explicit UntouchedZeros(const UntouchedZeros<U>& /*other*/) {}
-
-  T* allocate(std::size_t count) {
-    void* memory = std::calloc(count, sizeof(T));
-    if (memory == nullptr) throw std::bad_alloc();
-    return static_cast<T*>(memory);
+  explicit UntouchedZeros(std::size_t count)
+      : span(static_cast<std::byte*>(std::calloc(count + 1, 1)), count) {
+    if (data() == nullptr) throw std::bad_alloc();
   }
-  void deallocate(T* memory, std::size_t /*count*/) { std::free(memory); }
-  void construct(T* /*already_zero*/) {}
-
-  bool operator==(const UntouchedZeros&) const = default;
+  UntouchedZeros(const UntouchedZeros& other) : UntouchedZeros(other.size()) {
+    std::ranges::copy(other, begin());
+  }
+  UntouchedZeros(UntouchedZeros&& other) noexcept { std::swap<span>(*this, other); }
+  UntouchedZeros& operator=(UntouchedZeros other) noexcept {
+    std::swap<span>(*this, other);
+    return *this;
+  }
+  ~UntouchedZeros() { std::free(data()); }
 };
 
 }  // namespace hdcsim

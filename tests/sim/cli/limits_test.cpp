@@ -223,8 +223,8 @@ TEST_CASE("running out of memory anywhere ends with a message", "[limits]") {
   const std::string phrase = "more memory than the host has";
   refused(run_workload(folder, "buffers.x = { type = 'u8', shape = '1 << 30' }"), phrase);
   refused({"run", "reduce", "-p", "x=/dev/zero"}, phrase);
-  // While the machine is built, and inside its simulation.
-  for (const std::uint64_t megabytes : {32, 37, 45, 64}) {
+  // While the machine is built, and inside its simulation. The libraries map nearly 50 MB.
+  for (const std::uint64_t megabytes : {64, 69, 77, 96}) {
     refused(
         {"run", "dollar-of-mexico", "--set", "clusters=1024", "--set", "load_store.in_flight=1024"},
         phrase, megabytes);
