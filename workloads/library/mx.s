@@ -55,6 +55,9 @@
     .if type == "i8"                            ; in 64ths
         vmul.f32 values, values, 64
         vround.f32 values, values
+        .flag top                               ; at the largest scale, -2 would stand for -inf
+        vcmp.lt.f32 top, factor, 1e-38
+        vmax.f32 values, values, -127 if top
     .end
     vcvt.sat.{type}.f32 values, values
 .end

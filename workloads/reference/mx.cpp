@@ -57,7 +57,9 @@ void add_block(std::span<const float> block, const Elements& elements, MxMatrix&
   const float scale = std::ldexp(1.0F, exponent);
   const double inverse = std::ldexp(1.0, -exponent);
   for (const float x : block) {
-    result.codes.push_back(elements.nearest(x * inverse));
+    // Only MXINT8 reaches this scale, at which its -2 would stand for -inf.
+    const double scaled = exponent == 127 ? std::max(x * inverse, -127.0 / 64) : x * inverse;
+    result.codes.push_back(elements.nearest(scaled));
     result.values.push_back(elements.value(result.codes.back()) * scale);
   }
 }
