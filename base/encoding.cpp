@@ -66,9 +66,8 @@ const char* utf16_charset(std::string_view bytes) {
 }
 
 void refuse_binary(std::string_view text, const std::string& file) {
-  if (text.starts_with("PK\x03\x04") || text.starts_with("\xD0\xCF\x11\xE0")) {
-    throw InputError({file}, "is a workbook or an archive, not text; unpack it or save it as CSV");
-  }
+  if (text.starts_with("PK\x03\x04"))
+    throw InputError({file}, "is an archive, not text; unpack it or save it as CSV");
   const auto controls = static_cast<std::size_t>(std::ranges::count_if(
       text, [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' ' && c != '\x1B'); }));
   if (text.find('\0') != std::string_view::npos || controls > text.size() / 64) {
@@ -97,6 +96,7 @@ std::string limit_text(std::uint64_t bytes) {
 // ICU converts, but does not choose the charset: its detector goes by the statistics of prose, and
 // takes a UTF-8 table with few accents for Windows-1252.
 std::string decode_text(std::string bytes, const std::string& file) {
+  refuse_foreign_format(bytes, file);
   if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) {
     throw InputError({file}, "is UTF-32; save it as UTF-8");
   }

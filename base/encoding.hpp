@@ -19,6 +19,9 @@ bool is_gzip(std::string_view bytes);
 std::string gunzip(std::string_view bytes, const std::string& file,
                    std::uint64_t limit = kMaxFileBytes);
 
+/// Throws, with the way in, if the file is of a well-known format that hdcsim does not read.
+void refuse_foreign_format(std::string_view bytes, const std::string& file);
+
 /// UTF-8, UTF-16 or Windows-1252 as UTF-8 with '\n' line ends. Refuses anything that is not text.
 std::string decode_text(std::string bytes, const std::string& file);
 

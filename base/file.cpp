@@ -12,6 +12,7 @@
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/file_ledger.hpp"
+#include "base/zip.hpp"
 
 namespace hdcsim {
 namespace {
@@ -53,14 +54,36 @@ std::string read_up_to(const std::filesystem::path& path, std::uint64_t limit) {
   return bytes;
 }
 
+std::string unzip(std::string bytes, const Member& member, std::uint64_t limit) {
+  const std::string file = member.file.string();
+  if (member.name.empty()) refuse_foreign_format(bytes, file);
+  const ZipArchive archive(std::move(bytes), file);
+  if (!member.name.empty()) return archive.read(member.name, limit);
+  if (archive.names().size() == 1) return archive.read(archive.names().front(), limit);
+  throw InputError(
+      {file}, fmt::format("holds {}; say which to read, as in {}:NAME", archive.listing(), file));
+}
+
 std::string decompress_up_to(const std::filesystem::path& path, std::uint64_t limit) {
-  FileLedger::note_input(path);
-  std::string bytes = read_up_to(path, limit);
+  const Member member = split_member(path);
+  FileLedger::note_input(member.file);
+  std::string bytes = read_up_to(member.file, limit);
+  if (is_zip(bytes) || !member.name.empty()) return unzip(std::move(bytes), member, limit);
   if (is_gzip(bytes)) return gunzip(bytes, path.string(), limit);
   return bytes;
 }
 
 }  // namespace
+
+Member split_member(const std::filesystem::path& path) {
+  const std::string& text = path.native();
+  const std::size_t colon = text.rfind(':');
+  std::error_code ignored;
+  if (colon == std::string::npos || exists(path, ignored) ||
+      !std::filesystem::exists(text.substr(0, colon), ignored))
+    return {path};
+  return {text.substr(0, colon), text.substr(colon + 1)};
+}
 
 std::string read_bytes(const std::filesystem::path& path) {
   FileLedger::note_input(path);

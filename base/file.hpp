@@ -13,7 +13,15 @@ std::string read_bytes(const std::filesystem::path& path);
 /// The same for a file that hdcsim keeps for itself. It is no input, so it may be written again.
 std::string read_back(const std::filesystem::path& path);
 
-/// The file's bytes, decompressed if they are gzip.
+/// What a path such as "data.npz:x_train" stands for.
+struct Member {
+  std::filesystem::path file;
+  std::string name;  ///< empty if the path is that of a file, or of nothing
+};
+Member split_member(const std::filesystem::path& path);
+
+/// The file's bytes, decompressed if they are gzip. Of a zip archive, those of the member that the
+/// path names, or of its only one.
 std::string read_decompressed(const std::filesystem::path& path);
 
 /// The file as UTF-8 with '\n' line ends, whichever encoding and line ends it was saved with.

@@ -11,7 +11,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only programs that link the library need these.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libsystemc-dev, libfmt-dev, libtomlplusplus-dev, \
 libboost-program-options-dev, nlohmann-json3-dev, zlib1g-dev, libzstd-dev, libxxhash-dev, \
-libicu-dev, libedit-dev, pkg-config")
+libicu-dev, libedit-dev, libzip-dev, pkg-config")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++")
 # Whatever the umask of whoever builds it.
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE

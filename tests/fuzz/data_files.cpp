@@ -1,9 +1,13 @@
 // An input is a letter that picks the reader, a letter for its element type, and up to four files
 // or options.
 #include "base/file.hpp"
+#include "base/text.hpp"
+#include "base/zip.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "workloads/data/files.hpp"
 #include "workloads/data/matrix_market.hpp"
+#include "workloads/data/npy.hpp"
+#include "workloads/data/npz.hpp"
 #include "workloads/data/spellings.hpp"
 #include "workloads/shipped/graph-classify/tu_graphs.hpp"
 #include "workloads/shipped/network/topology.hpp"
@@ -35,6 +39,17 @@ void read_samples(const std::filesystem::path& file, const Inputs& parts) {
   find_two_spellings(data.labels);
 }
 
+/// The first part names the others. It is packed here, as no mutation gets past the checksums.
+void read_archive(const Inputs& parts) {
+  std::map<std::string, std::string> members;
+  for (const std::string_view name : words_of(parts[0], " \0"s))
+    members.emplace(name, parts[(members.size() + 1) % parts.size()]);
+  if (members.empty()) return;
+  const std::filesystem::path file = write_scratch("data.npz", zip_bytes(members));
+  const SampleFiles files = find_arrays({file}, holds_test_samples(file) ? "test" : "train");
+  read_dataset({files.samples, files.labels});
+}
+
 void read_sparse(const std::filesystem::path& file) {
   const SparseMatrix matrix = read_matrix_market(file);
   for (const SparseMatrix::Entry& entry : matrix.entries)
@@ -63,7 +78,8 @@ void read(std::string_view input) {
     case 'n': require_round_trip(read_array(file, type), "dump.npy"); break;
     case 's': read_samples(file, parts); break;
     case 'm': read_sparse(file); break;
-    case 'd': read_dense_matrix(file); break;
+    case 'd': read_array(file, Type::f32); break;
+    case 'z': read_archive(parts); break;
     case 't': read_topology(file); break;
     case 'p': read_patterns(file); break;
     case 'h': read_pattern_pairs(file); break;
@@ -85,7 +101,20 @@ Inputs seeds() {
   const std::string banner = "%%MatrixMarket matrix ";
   std::string panels = R"([{"Size": "1", "Angle": 0}])";
   for (int i = 1; i < 16; ++i) panels += R"(,{"Size":2})";
+  const std::string arff =
+      "% c\n@relation r\n@attribute 'a b' real\n@attribute t string\n@attribute n {u,v}\n"
+      "@attribute class {x,'y\\'s'}\n@data\n1.5,?,u,x\n";
+  const std::string numbers =
+      npy_bytes(Array::of(Type::f32, std::vector{1.F, 2.F, 4.F, 3.F}, {2, 2}));
+  const std::string words = npy_bytes({"cat", "M\xC3\xBCll"}, {2});
   Inputs all{"na" + idx,
+             "sa" + joined({arff + "2,\"w\",v,'y\\'s',{1} % c\n", "", "", "t"}),
+             "sa" + joined({arff + "{0 2, 3 'y\\'s'}\n{}\n", "", "class", "1"}),
+             "sa+1 1:0.5 3:-1 # c\n-1\n-1 qid:2 0:1e3 2:1\n",
+             "za" + joined({"X_train.npy y_train.npy x_test.npy y_test.npy", numbers, words,
+                            numbers, words}),
+             "za" + joined({"arr_0.npy arr_1.npy", numbers, words}),
+             "na" + zip_bytes({{"a.npy", numbers}}),
              "pa" + gzip,
              "sa" + joined({idx, "label\ncat\ndog\n"}),
              "sa" + joined({"a;b;c\n1,5;x;\"M\xC3\xBCll\"\n2;y;Mu\xCC\x88ll\n", "", "c", "b"}),

@@ -5,12 +5,15 @@
 
 #include <fmt/core.h>
 
+#include "base/encoding.hpp"
 #include "base/file.hpp"
 #include "isa/numbers/formats.hpp"
 #include "workloads/data/csv_numbers.hpp"
+#include "workloads/data/declared_table.hpp"
 #include "workloads/data/doubts.hpp"
 #include "workloads/data/files.hpp"
 #include "workloads/data/labels.hpp"
+#include "workloads/data/matrix_market.hpp"
 #include "workloads/data/selection.hpp"
 
 namespace hdcsim {
@@ -141,14 +144,33 @@ Dataset from_stored(const StoredArray& array, const DatasetRequest& request) {
   return dataset;
 }
 
+Dataset from_declared(DeclaredTable table, const DatasetRequest& request) {
+  const Selection selection = table.select(request);
+  Dataset dataset = table.samples(request, selection, rows_to_read(request, table.lines.size()));
+  if (!request.labels.empty()) dataset.labels = file_labels(request, table.lines.size());
+  note_columns(dataset, request, table.header(), selection);
+  return dataset;
+}
+
+Dataset from_any_format(const DatasetRequest& request) {
+  const std::string file = request.samples.string();
+  std::string bytes = read_decompressed(request.samples);
+  if (const auto stored = parse_stored_array(bytes, file)) return from_stored(*stored, request);
+  std::string text = decode_text(std::move(bytes), file);
+  if (auto table = parse_declared_table(text, file))
+    return from_declared(std::move(*table), request);
+  if (is_matrix_market(text))
+    throw InputError({file}, "is Matrix Market; save samples as CSV, .npz or LIBSVM");
+  if (text.starts_with("{\"") || text.starts_with("[{") || text.starts_with("[["))
+    throw InputError({file}, "is JSON; save samples as CSV, .npz or LIBSVM");
+  return from_table({std::move(text), file}, request);
+}
+
 }  // namespace
 
 Dataset read_dataset(const DatasetRequest& request) {
-  const std::string file = request.samples.string();
-  std::string bytes = read_decompressed(request.samples);
-  const auto stored = parse_stored_array(bytes, file);
-  Dataset dataset =
-      stored ? from_stored(*stored, request) : from_table({std::move(bytes), file}, request);
+  Dataset dataset = from_any_format(request);
+  dataset.files = {request.samples, request.labels};
   if (dataset.labels.empty()) return dataset;
   dataset.labels_past_limit.assign(dataset.labels.begin() + dataset.features.rows(),
                                    dataset.labels.end());

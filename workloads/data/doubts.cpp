@@ -35,20 +35,35 @@ double feature_at(const Array& features, std::size_t row, std::size_t feature) {
   return features.view<double>()[row * features.columns() + feature];
 }
 
-/// Whole numbers, none twice, that count up, or nearly fill their range, or are called an index.
+/// The greatest value less the least, if all are whole numbers and none comes twice.
+std::optional<double> range_of_ids(const Array& features, std::size_t feature) {
+  std::set<double> seen;
+  for (std::size_t row = 0; row < features.rows(); ++row) {
+    const double value = feature_at(features, row, feature);
+    if (value != std::trunc(value) || !seen.insert(value).second) return std::nullopt;
+  }
+  return *seen.rbegin() - *seen.begin();
+}
+
+/// Such numbers that count up, or nearly fill their range, or are called an index.
 bool is_index(const Array& features, std::size_t feature, const std::string& name) {
   const std::size_t rows = features.rows();
-  if (rows < kRowsToCount) return false;
-  std::set<double> seen;
-  bool counts = true;
-  for (std::size_t row = 0; row < rows; ++row) {
-    const double value = feature_at(features, row, feature);
-    if (value != std::trunc(value) || !seen.insert(value).second) return false;
-    counts = counts && (row == 0 || value == feature_at(features, row - 1, feature) + 1);
+  const auto range = rows < kRowsToCount ? std::nullopt : range_of_ids(features, feature);
+  if (!range) return false;
+  if (name == "id" || name == "index" || name == "unnamed: 0") return true;
+  const auto count = static_cast<double>(rows);
+  if (rows < kRowsToShuffle) {
+    for (std::size_t row = 1; row < rows; ++row) {
+      if (feature_at(features, row, feature) != feature_at(features, row - 1, feature) + 1)
+        return false;
+    }
+    return true;
   }
-  const bool fills = *seen.rbegin() - *seen.begin() < 2 * static_cast<double>(rows);
-  return counts || (fills && rows >= kRowsToShuffle) || name == "id" || name == "index" ||
-         name == "unnamed: 0";
+  // Rows picked from a larger table keep a sparse index. In a range under an eighth of their count
+  // squared, chance would repeat a value 98 times in 100.
+  const bool leads =
+      feature == 0 && name.empty() && features.columns() > 1 && !range_of_ids(features, 1);
+  return *range < count * (leads ? count / 8 : 2);
 }
 
 /// "pixel" for "pixel7", and nothing for a name with no number at its end.
@@ -126,7 +141,7 @@ void doubt_features(const Dataset& dataset, const DatasetRequest& request,
                     "leave it out with -p ignore={0}.",
                     selection.features[i], name_of(selection.features[i]), file));
   }
-  if (!selection.label || !request.label_column.empty()) return;
+  if (selection.label != columns.count - 1 || !request.label_column.empty()) return;
   if (const auto feature = likelier_label(dataset)) {
     const std::size_t column = selection.features[*feature];
     request.warn(

@@ -7,11 +7,12 @@
 #include <vector>
 
 #include "workloads/data/array.hpp"
+#include "workloads/data/npz.hpp"
 #include "workloads/data/reading.hpp"
 
 namespace hdcsim {
 
-/// Reads .npy, IDX or CSV, gzipped or not, recognised by content, as elements of `type`. Floats
+/// Reads .npy, IDX, Matrix Market or CSV, recognised by content, as elements of `type`. Floats
 /// round to nearest. A value that an integer type cannot hold is an error, never a wrap.
 Array read_array(const std::filesystem::path& path, Type type, const Warn& warn = no_warning);
 
@@ -33,6 +34,9 @@ struct Dataset {
   std::size_t label_place = 0;     ///< how many features come before that column
   std::optional<std::size_t> label_column;
   std::vector<std::string> labels_past_limit;
+  /// For each feature of ARFF, the words whose places it holds, if it does.
+  std::vector<std::string> nominal_values;
+  SampleFiles files;  ///< that it was read from
 };
 
 struct DatasetRequest {

@@ -9,6 +9,7 @@
 
 #include "base/file.hpp"
 #include "isa/numbers/formats.hpp"
+#include "workloads/data/npy.hpp"
 #include "workloads/data/selection.hpp"
 
 namespace hdcsim {
@@ -32,12 +33,20 @@ std::size_t label_column(const TableColumns& columns, const DatasetRequest& requ
   if (columns.count == columns.first + 1) return columns.first;
   if (!request.label_column.empty()) return columns.find(request.label_column);
   if (const auto label = columns.named("label")) return *label;
-  throw InputError({columns.file}, fmt::format("has {} columns; say which holds the labels with "
-                                               "the parameter 'label'",
-                                               columns.count));
+  throw InputError({columns.file},
+                   fmt::format("has {} columns; say which holds the labels with "
+                               "the parameter 'label', or if they are one-hot, save their argmax",
+                               columns.count));
 }
 
-std::vector<std::string> stored_labels(StoredArray array, const DatasetRequest& request) {
+std::vector<std::string> stored_labels(std::string_view bytes, const DatasetRequest& request) {
+  if (auto texts = parse_npy_texts(bytes, request.labels)) {
+    for (std::string& text : *texts) {
+      if (const auto number = parse_file_number(text, Type::i64)) text = to_string(*number);
+    }
+    return std::move(*texts);
+  }
+  StoredArray array = *parse_stored_array(bytes, request.labels);
   if (array.shape.size() == 2 && array.rows() == 1) std::swap(array.shape[0], array.shape[1]);
   if (element_count(array.shape) == 0) return {};
   return column_labels(
@@ -93,9 +102,9 @@ std::vector<std::string> file_labels(const DatasetRequest& request, std::size_t 
                                      bool may_be_header) {
   const std::string file = request.labels.string();
   std::string bytes = read_decompressed(request.labels);
-  const auto stored = parse_stored_array(bytes, file);
+  const bool stored = is_npy(bytes) || parse_idx(bytes, file);
   std::vector<std::string> labels =
-      stored ? stored_labels(*stored, request)
+      stored ? stored_labels(bytes, request)
              : text_labels({std::move(bytes), file, CsvTable::Content::labels}, request, samples);
   const auto fits = [&](std::size_t count) {
     return count == samples || (may_be_header && count + 1 == samples);

@@ -9,17 +9,10 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/text.hpp"
-#include "workloads/data/csv_numbers.hpp"
 #include "workloads/data/number.hpp"
-#include "workloads/data/stored_array.hpp"
 
 namespace hdcsim {
 namespace {
-
-bool has_banner(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
-  return fold_case(text.substr(0, 14)) == "%%matrixmarket";
-}
 
 /// Text that was copied from a web page has no-break spaces.
 std::string plain_text(std::string bytes, const std::string& file) {
@@ -78,7 +71,7 @@ class Reader {
   }
 
   void read_banner() {
-    if (!has_banner(rest_)) {
+    if (!is_matrix_market(rest_)) {
       where_.line = 1;
       refuse(
           "a Matrix Market file starts with a line such as "
@@ -88,7 +81,7 @@ class Reader {
     require_words(5, "%%MatrixMarket, an object, a format, a field and a symmetry");
     static_cast<void>(choice(1, {"matrix"}));
     coordinate_ = choice(2, {"coordinate", "array"}) == 0;
-    pattern_ = choice(3, {"pattern", "real", "double", "integer"}) == 0;
+    pattern_ = choice(3, {"pattern", "real", "double", "integer", "unsigned-integer"}) == 0;
     mirror_ = static_cast<int>(choice(4, {"skew-symmetric", "general", "symmetric"})) - 1;
     if (pattern_ && !coordinate_) refuse("an array cannot be a pattern");
   }
@@ -168,6 +161,11 @@ class Reader {
 
 }  // namespace
 
+bool is_matrix_market(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
+  return fold_case(text.substr(0, 14)) == "%%matrixmarket";
+}
+
 Array SparseMatrix::dense() const {
   Array array(Type::f32, {rows, columns});
   for (const Entry& entry : entries)
@@ -180,17 +178,12 @@ SparseMatrix read_matrix_market(const std::filesystem::path& path) {
   return Reader(text, path.string()).read();
 }
 
-Array read_dense_matrix(const std::filesystem::path& path, const Warn& warn) {
-  std::string bytes = read_decompressed(path);
-  if (const auto stored = parse_stored_array(bytes, path.string()))
-    return stored->to_array(Type::f32);
-  const std::string text = plain_text(std::move(bytes), path.string());
-  if (!has_banner(text)) return read_csv_array({text, path.string()}, Type::f32, warn);
-  const SparseMatrix matrix = Reader(text, path.string()).read();
+Array parse_dense_matrix(std::string text, const std::string& file) {
+  const SparseMatrix matrix = Reader(plain_text(std::move(text), file), file).read();
   try {
     return matrix.dense();
   } catch (const InputError& error) {
-    throw InputError({path.string()}, error.what());
+    throw InputError({file}, error.what());
   }
 }
 

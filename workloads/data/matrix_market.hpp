@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "workloads/data/array.hpp"
-#include "workloads/data/reading.hpp"
 
 namespace hdcsim {
 
@@ -29,7 +28,8 @@ struct SparseMatrix {
 
 SparseMatrix read_matrix_market(const std::filesystem::path& path);
 
-/// A Matrix Market file, or any that read_array() takes, as f32.
-Array read_dense_matrix(const std::filesystem::path& path, const Warn& warn = no_warning);
+bool is_matrix_market(std::string_view text);
+/// As f32.
+Array parse_dense_matrix(std::string text, const std::string& file);
 
 }  // namespace hdcsim

@@ -4,8 +4,10 @@
 #include <charconv>
 
 #include <fmt/core.h>
+#include <unicode/unistr.h>
 
 #include "base/atomic_file.hpp"
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 
 namespace hdcsim {
@@ -49,6 +51,11 @@ void read_type(std::string_view text, StoredArray& array) {
       return;
     }
   }
+  if (text.starts_with('O')) {
+    throw InputError({array.file},
+                     "holds pickled Python objects; save it after .astype(float), or for labels "
+                     "after .astype(str)");
+  }
   throw InputError({array.file}, fmt::format("holds elements of NumPy type '{}'; only booleans, "
                                              "integers and floats of up to 64 bits are read",
                                              text));
@@ -67,29 +74,38 @@ Array::Shape read_shape(std::string_view text, const std::string& file) {
   return shape;
 }
 
-void write_plain(const std::filesystem::path& path, const Array& array) {
+std::string header_for(std::string_view type, const Array::Shape& extents) {
   std::string shape;
-  for (const std::size_t extent : array.shape()) shape += fmt::format("{},", extent);
+  for (const std::size_t extent : extents) shape += fmt::format("{},", extent);
   std::string header =
-      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
-                  bytes_of(array.type()) == 1 ? '|' : '<', numpy_name(array.type()), shape);
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
   // The format aligns the data, which follows 10 fixed bytes and the header, to 64 bytes.
   header.append(63 - (10 + header.size()) % 64, ' ');
   header += '\n';
+  const std::string sizes{1, 0, static_cast<char>(header.size()),
+                          static_cast<char>(header.size() >> 8)};
+  return std::string(kMagic) + sizes + header;
+}
+
+std::string header_for(const Array& array) {
+  return header_for((bytes_of(array.type()) == 1 ? '|' : '<') + numpy_name(array.type()),
+                    array.shape());
+}
+
+std::string_view data_of(const Array& array) {
+  return {reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size()};
+}
+
+void write_plain(const std::filesystem::path& path, const Array& array) {
   AtomicFile file(path);
-  file.write(kMagic);
-  file.write(
-      std::string{1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)});
-  file.write(header);
-  file.write({reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size()});
+  file.write(header_for(array));
+  file.write(data_of(array));
   file.commit();
 }
 
-}  // namespace
-
-bool is_npy(std::string_view bytes) { return bytes.starts_with(kMagic); }
-
-StoredArray parse_npy(std::string_view bytes, const std::string& file) {
+/// Fills in all of the array but its type, and returns the header from that type on.
+std::string_view read_layout(std::string_view bytes, StoredArray& array) {
+  const std::string& file = array.file;
   if (bytes.size() < 12) damaged(file);
   const int version = static_cast<std::uint8_t>(bytes[6]);
   if (version < 1 || version > 3) {
@@ -101,16 +117,64 @@ StoredArray parse_npy(std::string_view bytes, const std::string& file) {
   if (length > bytes.size() - start) damaged(file);
   const std::string_view header = bytes.substr(start, length);
 
-  StoredArray array;
-  array.file = file;
-  read_type(value_of(header, "descr", file), array);
   const std::string_view order = value_of(header, "fortran_order", file);
   array.column_major = order.starts_with("True");
   if (!array.column_major && !order.starts_with("False")) damaged(file);
   array.shape = read_shape(value_of(header, "shape", file), file);
   array.data = bytes.substr(start + length);
+  return value_of(header, "descr", file);
+}
+
+}  // namespace
+
+bool is_npy(std::string_view bytes) { return bytes.starts_with(kMagic); }
+
+StoredArray parse_npy(std::string_view bytes, const std::string& file) {
+  StoredArray array{.file = file};
+  read_type(read_layout(bytes, array), array);
   array.check_size();
   return array;
+}
+
+std::optional<std::vector<std::string>> parse_npy_texts(std::string_view bytes,
+                                                        const std::string& file) {
+  if (!is_npy(bytes)) return std::nullopt;
+  StoredArray array{.file = file};
+  const std::string_view type = read_layout(bytes, array);
+  if (type.size() < 3 || (type[1] != 'U' && type[1] != 'S')) return std::nullopt;
+  // Each string is padded with zeros to one length, in UTF-32 or in bytes.
+  std::int32_t length = 0;
+  std::from_chars(&type[2], type.data() + type.size(), length);
+  if (length <= 0) damaged(file);
+  array.type = type[1] == 'U' ? Type::u32 : Type::u8;
+  array.big_endian = type[0] == '>';
+  array.column_major = false;
+  array.shape.push_back(length);
+  array.check_size();
+
+  const Array characters = array.to_array(array.type);
+  std::vector<std::string> texts(characters.size() / length);
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    if (array.type == Type::u8) {
+      texts[i] = array.data.substr(i * length, length);
+    } else {
+      icu::UnicodeString::fromUTF32(&characters.view<UChar32>()[i * length], length)
+          .toUTF8String(texts[i]);
+    }
+    texts[i].resize(texts[i].find_last_not_of('\0') + 1);
+  }
+  return texts;
+}
+
+std::string npy_bytes(const Array& array) { return header_for(array).append(data_of(array)); }
+
+std::string npy_bytes(const std::vector<std::string>& texts, const Array::Shape& shape) {
+  std::size_t length = 1;
+  for (const std::string& text : texts) length = std::max(length, code_points(text).size());
+  Array characters(Type::u32, {texts.size(), length});
+  for (std::size_t i = 0; i < texts.size(); ++i)
+    std::ranges::copy(code_points(texts[i]), &characters.view<std::uint32_t>()[i * length]);
+  return header_for(fmt::format("<U{}", length), shape).append(data_of(characters));
 }
 
 void write_npy(const std::filesystem::path& path, const Array& array) {

@@ -34,14 +34,16 @@ Dataset synthetic(const Job& job, const std::string& part, std::size_t count) {
   return data;
 }
 
-Dataset read_part(const Job& job, const std::string& part, std::size_t limit,
-                  const Dataset* training = nullptr) {
-  if (job.text(part).empty())
+/// `source` is the parameter that gives them, which for an archive need not be the part's own.
+Dataset read_part(const Job& job, const std::string& part, const std::string& source,
+                  std::size_t limit, const Dataset* training) {
+  if (job.text(source).empty())
     job.refuse(fmt::format("give the {0} samples too, with -p {0}=FILE", part));
-  Dataset data = read_dataset({job.text(part), job.text(part + "_labels"), job.text("label"),
-                               job.text("ignore"), limit, training, job.warner()});
+  const SampleFiles files = find_arrays({job.text(source), job.text(part + "_labels")}, part);
+  Dataset data = read_dataset({files.samples, files.labels, job.text("label"), job.text("ignore"),
+                               limit, training, job.warner()});
   if (data.features.size() == 0)
-    throw InputError({job.text(part)}, "there are no samples, or no features");
+    throw InputError({files.samples}, "there are no samples, or no features");
   return data;
 }
 
@@ -52,7 +54,9 @@ Dataset take_rows(const Dataset& all, std::span<const std::size_t> rows, std::si
                .names = all.names,
                .label_name = all.label_name,
                .label_place = all.label_place,
-               .label_column = all.label_column};
+               .label_column = all.label_column,
+               .nominal_values = all.nominal_values,
+               .files = all.files};
   for (const std::size_t row : rows.subspan(count))
     part.labels_past_limit.push_back(all.labels[row]);
   auto next = part.features.view<double>().begin();
@@ -65,7 +69,7 @@ Dataset take_rows(const Dataset& all, std::span<const std::size_t> rows, std::si
 
 /// The training part, then the test part.
 std::pair<Dataset, Dataset> hold_out(const Job& job, const Split& split) {
-  const Dataset all = read_part(job, "train", 0);
+  const Dataset all = read_part(job, "train", "train", 0, split.trained);
   std::vector<std::size_t> rows(all.labels.size());
   std::size_t tests = 0;
   if (split.test_every > 0) {
@@ -93,10 +97,13 @@ std::pair<Dataset, Dataset> both_parts(const Job& job, const Split& split) {
   const auto given = [&](const std::string& part) {
     return !job.text(part).empty() || !job.text(part + "_labels").empty();
   };
+  const bool splits = split.test_every > 0 || job.workload.given.contains("test_fraction");
+  const bool archived = !given("test") && !splits && holds_test_samples(job.text("train"));
   const auto read = [&](const std::string& part, const Dataset* training = nullptr) {
-    return read_part(job, part, job.size(part + "_limit"), training);
+    return read_part(job, part, archived ? "train" : part, job.size(part + "_limit"),
+                     split.trained != nullptr ? split.trained : training);
   };
-  const bool one_file = given("train") && !given("test");
+  const bool one_file = given("train") && !given("test") && !archived;
   if (one_file && (split.test_fraction > 0 || split.test_every > 0)) return hold_out(job, split);
   if (split.test_every > 0) job.refuse("'test_every' splits one file: give 'train' and no 'test'");
   if (!given("train") && !given("test"))
@@ -111,14 +118,12 @@ std::pair<Dataset, Dataset> both_parts(const Job& job, const Split& split) {
   return {std::move(none), std::move(test)};
 }
 
-/// `source` is the parameter that gave the samples.
-PartRead describe_part(const Job& job, const std::string& name, const std::string& source,
-                       const Dataset& data) {
+PartRead describe_part(const std::string& name, const Dataset& data) {
   PartRead read{name,
-                reported_name(job.text(source)),
+                reported_name(data.files.samples),
                 data.features.rows(),
                 data.features.columns(),
-                reported_name(job.text(source + "_labels")),
+                reported_name(data.files.labels),
                 data.label_column};
   if (data.label_column) read.labels = fmt::format("column {}", *data.label_column);
   if (!data.label_name.empty()) read.labels += ", " + quote_cell(data.label_name);
@@ -144,10 +149,10 @@ void warn_of_dropped_class(const Job& job, const Dataset& data,
 LabelledSamples load_samples(Job& job, const Split& split) {
   auto [train, test] = both_parts(job, split);
   if (train.features.columns() != test.features.columns()) {
-    throw InputError(
-        {job.text("test")},
-        fmt::format("its samples have {} features, and those of {} have {}",
-                    test.features.columns(), job.text("train"), train.features.columns()));
+    throw InputError({test.files.samples},
+                     fmt::format("its samples have {} features, and those of {} have {}",
+                                 test.features.columns(), train.files.samples.string(),
+                                 train.features.columns()));
   }
   std::vector<std::string> labels = train.labels;
   labels.insert(labels.end(), test.labels.begin(), test.labels.end());
@@ -157,15 +162,17 @@ LabelledSamples load_samples(Job& job, const Split& split) {
                           .classes = classes};
   std::vector<SamplePart> parts;
   if (train.features.rows() > 0) {
-    parts.push_back({describe_part(job, "train", "train", train), samples.train_labels, true});
+    parts.push_back({describe_part("train", train), samples.train_labels, true});
     warn_of_dropped_class(job, train, classes);
   }
-  const bool held_out = job.text("test").empty() && !job.text("train").empty();
-  parts.push_back({.read = describe_part(job, "test", held_out ? "train" : "test", test),
+  samples.by_seed = job.text("test").empty() && test.files.samples == train.files.samples &&
+                    split.test_every == 0;
+  parts.push_back({.read = describe_part("test", test),
                    .labels = samples.test_labels,
                    .tests = true,
-                   .drawn = held_out && split.test_every == 0});
+                   .drawn = samples.by_seed && !job.text("train").empty()});
   review_data(job, classes, parts);
+  samples.columns = take_rows(train, {}, 0);
   samples.train = std::move(train.features);
   samples.test = std::move(test.features);
   return samples;
@@ -217,6 +224,12 @@ FeatureScale::FeatureScale(const Array& samples, std::size_t ranges, std::size_t
   for (std::size_t i = 0; means > 0 && i < values.size(); ++i)
     mean_positions_[i % means] += position(values[i], i % ranges) * share;
 }
+
+FeatureScale::FeatureScale(std::span<const double> least, std::span<const double> most,
+                           std::span<const double> mean_positions)
+    : least_(least.begin(), least.end()),
+      most_(most.begin(), most.end()),
+      mean_positions_(mean_positions.begin(), mean_positions.end()) {}
 
 FeatureScale::FeatureScale(double low, double high)
     : least_{low}, most_{high}, mean_positions_{0.5} {}

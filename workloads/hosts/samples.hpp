@@ -13,6 +13,8 @@ struct LabelledSamples {
   std::vector<std::int32_t> test_labels;   ///< none for queries
   /// The labels of both sets in order: by value if all are numbers, else as text.
   std::vector<std::string> classes;
+  Dataset columns;       ///< the training samples without their rows
+  bool by_seed = false;  ///< whether the seed made up the test samples, or chose them
 };
 
 /// What to do if the user gives only one of the two files. By default, refuse.
@@ -20,6 +22,7 @@ struct Split {
   double test_fraction = 0;    ///< of the training file, chosen by the seed
   std::size_t test_every = 0;  ///< or its rows n, 2n, 3n...
   bool training_optional = false;
+  const Dataset* trained = nullptr;  ///< the columns of a saved model, which all samples follow
 };
 
 /// Follows the parameters train, test, train_labels, test_labels, label, ignore, train_limit,
@@ -41,6 +44,12 @@ class FeatureScale {
   FeatureScale(const Array& samples, std::size_t ranges, std::size_t means);
   /// One range for all, whose middle stands for the mean.
   FeatureScale(double low, double high);
+  /// From the parts of another, which the next three give.
+  FeatureScale(std::span<const double> least, std::span<const double> most,
+               std::span<const double> mean_positions);
+  [[nodiscard]] const std::vector<double>& least() const { return least_; }
+  [[nodiscard]] const std::vector<double>& most() const { return most_; }
+  [[nodiscard]] const std::vector<double>& mean_positions() const { return mean_positions_; }
 
   /// u8: the nearest of `levels` even steps over the range. Values outside are clamped.
   [[nodiscard]] Array levels(const Array& samples, std::size_t levels) const;

@@ -1,18 +1,13 @@
 #include "workloads/hosts/vector_symbolic.hpp"
 
-#include <algorithm>
-
 #include "workloads/hosts/dense.hpp"
+#include "workloads/hosts/indices.hpp"
 
 namespace hdcsim {
 
 std::span<const std::int32_t> chosen_items(const Job& job, std::size_t columns) {
-  const auto chosen =
-      dense_matrix(job, "chosen", Type::i32, job.size("trials"), columns).view<std::int32_t>();
-  const auto [least, most] = std::ranges::minmax(chosen);
-  if (least < 0 || most >= job.integer("items"))
-    job.refuse("'chosen' must hold numbers from 0 that are below 'items'");
-  return chosen;
+  dense_matrix(job, "chosen", Type::i32, job.size("trials"), columns);
+  return indices_in<std::int32_t>(job, "chosen", job.size("items"));
 }
 
 reference::RecallTask recall_task(const Job& job) {

@@ -77,7 +77,10 @@ Array make_array(const Node& buffer, const Job& job) {
   try {
     return {type, shape};
   } catch (const InputError& error) {
-    buffer.refuse(fmt::format("buffer '{}': {}", buffer.key, error.what()));
+    const bool may_time =
+        !job.timing_plan && element_count(shape) <= kMaxHollowBytes / bytes_of(type);
+    buffer.refuse(fmt::format("buffer '{}': {}{}", buffer.key, error.what(),
+                              may_time ? "; --mode timing may not need its values" : ""));
   }
 }
 

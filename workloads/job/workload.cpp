@@ -112,6 +112,7 @@ Workload Workload::load(const std::string& name_or_path, const fs::path& shipped
 void Workload::set(const Assignment& assignment) {
   find_parameter(parameters, assignment.key, assignment.where())
       .set_from_text(assignment.value, assignment.where());
+  given.insert(assignment.key);
 }
 
 }  // namespace hdcsim

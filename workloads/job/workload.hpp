@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct Workload {
   std::string description;
   std::filesystem::path folder;  ///< what the paths in the file are relative to
   std::vector<Parameter> parameters;
+  std::set<std::string> given;  ///< the parameters that set() was called for
   Document document;
 };
 

@@ -65,7 +65,7 @@ Job load_and_digest(const Plan& plan, std::size_t row, Digest& digest) {
     std::error_code ignored;
     if (parameter.kind == Parameter::Kind::path ||
         (parameter.kind == Parameter::Kind::text && fs::is_regular_file(text, ignored))) {
-      add_path(digest, text, plan.request().folder);
+      add_path(digest, split_member(text).file, plan.request().folder);
     }
   }
   Job job = Job::prepare(workload, library_folder(), plan.request().mode == Mode::timing);

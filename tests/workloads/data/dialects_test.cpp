@@ -96,8 +96,10 @@ TEST_CASE("a header alone is named as such, and no-break spaces part a matrix's 
   const TempDir folder;
   CHECK_THROWS_WITH(read_array(folder.write("t", "a,b\n"), Type::f64),
                     ContainsSubstring("t:1: holds a header, but no data"));
-  const Array matrix = read_dense_matrix(folder.write(
-      "m", "%%MatrixMarket\u00A0matrix coordinate real general\n1 2 1\n1\u00A02\u00A05\n"));
+  const Array matrix = read_array(
+      folder.write("m",
+                   "%%MatrixMarket\u00A0matrix coordinate real general\n1 2 1\n1\u00A02\u00A05\n"),
+      Type::f32);
   CHECK(matrix.value(1) == 5);
 }
 

@@ -121,6 +121,7 @@ TEST_CASE("a table that would give a meaningless score says why", "[tables]") {
            {"", "{0},{1},{2},{7}", "60 classes of 60 rows"},
            {"", "{5},{0},{1},{2},{3}", "column 0 of train only numbers the rows"},
            {"", "{7},{0},{1},{2},{3}", "-p ignore=0"},
+           {"", "{7}{3},{0},{1},{2},{3}\n{7}5,{0},{1},{2},{3}", "-p ignore=0"},
            {"a,ID,b,c,label", "{0},{6}00,{1},{2},{3}", "column 1 ('ID')"},
            {"", "{3},{0},{1},{2}", "column 0 looks more like one"},
            {"a,class,b,c", "{0},{3},{1},{2}", "column 1 ('class') looks more like one"},

@@ -57,6 +57,18 @@ TEST_CASE("folds are stratified, and never train on what they test", "[graph]") 
   CHECK(run_checked("graph-classify").number("/metrics/accuracy") > 0.6);
 }
 
+TEST_CASE("a graph with no nodes is left out, with a warning", "[graph]") {
+  const TempDir whole;
+  const TempDir gapped;
+  const Arguments parameters{tu_folder(gapped, {{"graph_labels", "1\n2\n1\n"}}), "folds=2"};
+  const Arguments plain{tu_folder(whole, {{"graph_labels", "1\n2\n"}}), "folds=2"};
+  CHECK(run_checked("graph-classify", parameters).json("/hashes") ==
+        run_checked("graph-classify", plain).json("/hashes"));
+  CHECK_THAT(command({"run", "graph-classify", "-p", parameters[0], "-p", "folds=2"}).out,
+             Catch::Matchers::ContainsSubstring(
+                 "1 of 3, the first being graph 3; if the labels have a header"));
+}
+
 TEST_CASE("a malformed TU folder is refused with its file and line", "[graph]") {
   const auto [file, text, place, cause] =
       GENERATE(table<std::string, std::string, std::string, std::string>(
@@ -70,7 +82,6 @@ TEST_CASE("a malformed TU folder is refused with its file and line", "[graph]") 
            {"A", "", "DS_A.txt", "no edges"},
            {"graph_indicator", "1\n3\n", "DS_graph_indicator.txt:2", "no graph 3"},
            {"graph_indicator", "1\n-2\n", "DS_graph_indicator.txt:2", "from 1"},
-           {"graph_labels", "1\n2\n1\n", "DS_graph_labels.txt:3", "no node"},
            {"graph_labels", "1\n?\n", "DS_graph_labels.txt:2", "missing"},
            {"graph_labels", "1,2\n3,4\n", "DS_graph_labels.txt:1", "one label"},
            {"2_A", "1, 2\n", "DS_2_A.txt", "more than one"}}));

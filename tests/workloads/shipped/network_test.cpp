@@ -124,5 +124,15 @@ TEST_CASE("SCALE-Sim's own topologies have their layers and MACs", "[network]") 
         275'165'184);
 }
 
+TEST_CASE("a network too large to hold is refused with its layer, and the way on", "[network]") {
+  const TempDir folder;
+  const auto with = [&](const std::string& layer) {
+    return Arguments{"run", "network", "-p",
+                     "topology=" + folder.write("big.csv", "Layer,M,N,K,\n" + layer).string()};
+  };
+  require_failure(with("big,200000,16,100000,\n"), 2, {"big.csv:2", "'big'", "--mode timing"});
+  require_failure(with("a,1,1,1,\nb,20000000,1,20000000,\n"), 2, {"big.csv:3", "split it up"});
+}
+
 }  // namespace
 }  // namespace hdcsim::test

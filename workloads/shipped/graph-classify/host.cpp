@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "workloads/hosts/classification.hpp"
+#include "workloads/hosts/indices.hpp"
 #include "workloads/hosts/samples.hpp"
 #include "workloads/job/seeded_random.hpp"
 #include "workloads/reference/classifiers.hpp"
@@ -28,6 +29,23 @@ std::vector<LabelledGraph> synthetic_graphs(const Job& job) {
                                below(node)};
       graph.edges.emplace_back(node, choices.at(i % 3));
     }
+  }
+  return graphs;
+}
+
+/// Without those that have no nodes, in which there is nothing to classify.
+std::vector<LabelledGraph> read_graphs(const Job& job) {
+  std::vector<LabelledGraph> graphs = read_tu_graphs(job.text("graphs"));
+  const std::size_t labelled = graphs.size();
+  const auto first = std::ranges::find(graphs, 0, &LabelledGraph::nodes) - graphs.begin();
+  std::erase_if(graphs, [](const LabelledGraph& graph) { return graph.nodes == 0; });
+  if (graphs.size() < labelled) {
+    job.warn(fmt::format(
+        "graphs with a label but no nodes are left out: {} of {}, the first being graph {}{}.",
+        labelled - graphs.size(), labelled, first + 1,
+        first == std::ssize(graphs)
+            ? "; if the labels have a header, remove it, as it shifts them all"
+            : ""));
   }
   return graphs;
 }
@@ -78,11 +96,20 @@ std::vector<std::int32_t> stratified_folds(const Job& job,
   return folds;
 }
 
+reference::GraphSet graphs_of(const Job& job) {
+  const std::size_t nodes = job.array("first_neighbours").size() - 1;
+  const auto neighbours = indices_in<std::int32_t>(job, "neighbours", nodes);
+  return {starts_in<std::int32_t>(job, "first_nodes", nodes),
+          starts_in<std::int32_t>(job, "first_neighbours", neighbours.size()), neighbours,
+          indices_in<std::int32_t>(job, "labels", job.size("classes")),
+          indices_in<std::int32_t>(job, "graph_folds", job.size("folds"))};
+}
+
 class GraphClassify : public Classifier {
  public:
   void prepare(Job& job) override {
     const std::vector<LabelledGraph> graphs =
-        job.text("graphs").empty() ? synthetic_graphs(job) : read_tu_graphs(job.text("graphs"));
+        job.text("graphs").empty() ? synthetic_graphs(job) : read_graphs(job);
     provide_graphs(job, graphs);
     std::vector<std::string> labels(graphs.size());
     std::ranges::transform(graphs, labels.begin(), &LabelledGraph::label);
@@ -99,9 +126,7 @@ class GraphClassify : public Classifier {
   }
 
   Expectations reference(const Job& job) override {
-    const auto list = [&](const char* name) { return job.array(name).view<std::int32_t>(); };
-    const reference::GraphSet graphs{list("first_nodes"), list("first_neighbours"),
-                                     list("neighbours"), list("labels"), list("graph_folds")};
+    const reference::GraphSet graphs = graphs_of(job);
     const reference::Space space = space_of(job);
     const std::size_t classes = job.size("classes");
     const auto ranks = reference::rank_nodes(graphs, job.size("rounds"));

@@ -26,10 +26,12 @@ std::vector<std::int32_t> rank_nodes(const GraphSet& graphs, std::size_t rounds)
       shares[node] =
           scores[node] / std::max<std::int64_t>(std::ssize(neighbours_of(graphs, node)), 1);
     for (std::size_t node = 0; node < nodes; ++node) {
-      std::int64_t received = 0;
+      std::uint64_t received = 0;  // wraps, if a caller lists edges from one end only
       for (const std::int32_t neighbour : neighbours_of(graphs, node))
         received += shares[neighbour];
-      scores[node] = (kDampingPercent * received + (100 - kDampingPercent) * kOne) / 100;
+      scores[node] =
+          static_cast<std::int64_t>(kDampingPercent * received + (100 - kDampingPercent) * kOne) /
+          100;
     }
   }
   std::vector<std::int32_t> order(nodes);

@@ -105,11 +105,6 @@ std::vector<LabelledGraph> read_tu_graphs(const fs::path& folder) {
     const std::size_t graph = file.id(0, "graph", graphs.size(), labels_file);
     nodes.push_back({graph, graphs[graph].nodes++});
   }
-  for (std::size_t graph = 0; graph < graphs.size(); ++graph) {
-    if (graphs[graph].nodes > 0) continue;
-    throw InputError(labels.locate(labels.row(graph), 0),
-                     fmt::format("graph {} has a label, but no node in {}", graph + 1, nodes_file));
-  }
 
   bool any_edge = false;
   for (IdFile file(stem + std::string(kEdgesSuffix), 2); file.next(); any_edge = true) {

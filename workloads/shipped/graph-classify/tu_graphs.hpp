@@ -11,7 +11,7 @@ namespace hdcsim {
 
 struct LabelledGraph {
   std::string label;
-  std::int32_t nodes = 0;
+  std::int32_t nodes = 0;  ///< some published sets have graphs with none
   /// As listed, between nodes that count from 0 in each graph.
   std::vector<std::pair<std::int32_t, std::int32_t>> edges;
 };

@@ -5,6 +5,7 @@
 
 #include "workloads/data/matrix_market.hpp"
 #include "workloads/hosts/classification.hpp"
+#include "workloads/hosts/indices.hpp"
 #include "workloads/job/seeded_random.hpp"
 #include "workloads/shipped/graph-memory/reference.hpp"
 
@@ -139,8 +140,11 @@ class GraphMemory : public Host {
     const std::size_t nodes = job.size("nodes");
     const reference::GraphCode code(space_of(job), nodes, job.size("steps"),
                                     job.integer("directed") != 0);
-    const auto memory = code.memorise(job.array("adjacency").view<std::uint8_t>());
-    const auto other = code.memorise(job.array("other_adjacency").view<std::uint8_t>());
+    const auto memorised = [&](std::string_view graph) {
+      return code.memorise(indices_in<std::uint8_t>(job, graph, job.size("steps") + 1));
+    };
+    const auto memory = memorised("adjacency");
+    const auto other = memorised("other_adjacency");
     const reference::Adjacency found = code.reconstruct(memory, job.size("rounds"));
     const reference::ShortestPaths paths =
         reference::shortest_paths(found, nodes, job.size("source") - 1);

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "workloads/job/job.hpp"
+#include "workloads/job/hollow_buffers.hpp"
 #include "workloads/reference/gemm.hpp"
 #include "workloads/shipped/network/topology.hpp"
 
@@ -31,6 +31,25 @@ std::vector<Sum> matrix_at(const Array& array, std::size_t first, std::size_t si
   return matrix;
 }
 
+/// Here, where the message can name the layer and not just a buffer.
+void require_room(const Job& job, const Layer& layer, const Offsets& end) {
+  const std::uint64_t element_bytes = bytes_of(parse_type(job.text("type")).value_or(Type::i8));
+  const auto fit_in = [&](std::uint64_t bytes) {
+    return std::max(end.inputs, end.weights) <= bytes / element_bytes &&
+           end.outputs <= bytes / sizeof(float);
+  };
+  const std::uint64_t most = job.timing_plan ? kMaxHollowBytes : kMaxArrayBytes;
+  if (fit_in(most)) return;
+  throw InputError(
+      {job.text("topology"), layer.line},
+      fmt::format("with layer '{}', the network's inputs, weights or outputs pass the limit of {} "
+                  "GiB; {}",
+                  layer.name, most >> 30,
+                  job.timing_plan || !fit_in(kMaxHollowBytes)
+                      ? "split it up"
+                      : "--mode timing needs no values, and can still time it"));
+}
+
 class Network : public Host {
  public:
   void prepare(Job& job) override {
@@ -42,6 +61,7 @@ class Network : public Host {
       table.insert(table.end(),
                    {layer.m, layer.n, layer.k, layer.products, at.inputs, at.weights, at.outputs});
       at.pass(layer, layer.products);
+      require_room(job, layer, at);
       add_launch(job, layer);
     }
     const std::size_t layers = topology_.layers.size();

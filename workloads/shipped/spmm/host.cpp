@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
+#include "workloads/data/files.hpp"
 #include "workloads/data/matrix_market.hpp"
-#include "workloads/job/job.hpp"
+#include "workloads/hosts/indices.hpp"
 #include "workloads/job/seeded_random.hpp"
 #include "workloads/shipped/spmm/reference.hpp"
 
@@ -26,7 +27,7 @@ Array dense_operand(const Job& job, std::size_t rows) {
     for (float& element : b.view<float>()) element = static_cast<float>(random.uniform(-1, 1));
     return b;
   }
-  Array b = read_dense_matrix(job.text("b"), job.warner());
+  Array b = read_array(job.text("b"), Type::f32, job.warner());
   if (b.rows() != rows || b.columns() == 0) {
     throw InputError({job.text("b")},
                      fmt::format("shapes do not fit: it is {}, where {} rows are needed",
@@ -39,7 +40,7 @@ reference::SparseProduct product_of(const Job& job) {
   const Array& b = job.array("dense", Type::f32);
   return {job.size("a_rows"),
           job.size("a_columns"),
-          job.array("places", Type::i64).view<std::int64_t>(),
+          indices_in<std::int64_t>(job, "places", job.size("a_rows") * job.size("a_columns")),
           job.array("values", Type::f32).view<float>(),
           job.integer("transpose") != 0,
           b.view<float>(),

@@ -5,6 +5,7 @@
 
 #include "workloads/hosts/classification.hpp"
 #include "workloads/hosts/dense.hpp"
+#include "workloads/hosts/indices.hpp"
 #include "workloads/hosts/samples.hpp"
 #include "workloads/job/seeded_random.hpp"
 #include "workloads/shipped/stochastic/reference.hpp"
@@ -102,7 +103,8 @@ class Stochastic : public Classifier {
     const reference::ImageClasses model = reference::stochastic_classify(
         dimension, seed,
         {train.columns(), job.size("image_width"), job.size("classes"), train.view<float>(),
-         job.array("labels").view<std::int32_t>(), job.array("test_images").view<float>()});
+         indices_in<std::int32_t>(job, "labels", job.size("classes")),
+         job.array("test_images").view<float>()});
     return {{"results", {Array::of(Type::i32, results)}},
             {"sums", {Array::of(Type::i32, model.sums)}},
             {"predictions", {Array::of(Type::i32, model.predictions)}}};
