@@ -5,7 +5,7 @@
 #include "sim/cli/progress_line.hpp"
 #include "sim/tools/summary/check_text.hpp"
 #include "sim/tools/summary/run_report.hpp"
-#include "workloads/data/files.hpp"
+#include "workloads/job/dump.hpp"
 
 namespace hdcsim {
 namespace {
@@ -22,9 +22,8 @@ std::vector<Assignment> dumps_of(const Invocation& call, const Job& job) {
   std::vector<Assignment> dumps;
   for (const std::string& text : call.all("dump")) {
     const Assignment& dump = dumps.emplace_back(Assignment::parse("--dump", text));
-    static_cast<void>(job.array(dump.key));
     FileLedger::claim_output(dump.value, "--dump");
-    check_array_destination(dump.value);
+    check_dump(job, dump.key, dump.value);
   }
   return dumps;
 }
@@ -54,7 +53,7 @@ Status run_workload(const Invocation& call) {
   const RunResult& result = done.result;
   write_report(call, run_report(done));
   outputs.write();
-  for (const Assignment& dump : dumps) write_array(dump.value, job.array(dump.key));
+  for (const Assignment& dump : dumps) write_dump(job, dump.key, dump.value);
   for (const Mismatch& mismatch : result.check.mismatches)
     call.err << "hdcsim: wrong result: " << describe(mismatch) << "\n";
   return result.check.mismatches.empty() ? Status::done : Status::mismatch;
@@ -70,7 +69,7 @@ Command run_command() {
               set_option(),
               {"mode", "MODE",
                "timed (the default), functional for values alone, or timing for time alone"},
-              {"dump", "BUFFER=FILE", "write a buffer as .npy or .csv", true},
+              {"dump", "BUFFER=FILE", "write a buffer as .npy or .csv, or `model` as .npz", true},
               {"max-cycles", "N", "give up after so many cycles; 0 for no limit"},
               {"check-races", "", "stop at a data race, or a read of unwritten shared memory"},
               {"trace", "FILE", "record a trace, for `hdcsim replay`"},

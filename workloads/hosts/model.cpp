@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "workloads/data/files.hpp"
 #include "workloads/hosts/classification.hpp"
@@ -42,10 +42,7 @@ void require_rows(const std::string& file, const Array& found, std::size_t rows,
 /// Rows of words, as --dump writes them.
 Array read_packed(const std::string& file, std::size_t dimension) {
   Array packed = read_array(file, Type::u64);
-  for (std::size_t row = 1; row <= packed.rows(); ++row) {
-    if (packed.bits(row * packed.columns() - 1) > last_word_mask(dimension))
-      throw InputError({file}, fmt::format("its packed rows have bits past dim = {}", dimension));
-  }
+  require_packed(packed, dimension, file);
   packed.reshape({packed.rows(), packed.columns()});
   return packed;
 }
@@ -124,6 +121,18 @@ void require_measurable(const Job& job, std::span<const std::int32_t> sums) {
 
 }  // namespace
 
+reference::Space model_space(const Job& job) {
+  return {job.count("dim"), static_cast<reference::Word>(job.integer("seed")),
+          static_cast<reference::Word>(job.integer("tie_seed"))};
+}
+
+void require_packed(const Array& rows, std::size_t dimension, const std::string& file) {
+  for (std::size_t row = 1; row <= rows.rows(); ++row) {
+    if (rows.bits(row * rows.columns() - 1) > last_word_mask(dimension))
+      throw InputError({file}, fmt::format("its packed rows have bits past dim = {}", dimension));
+  }
+}
+
 bool load_vectors(Job& job, const std::string& name, std::size_t rows, std::string_view thing,
                   std::size_t spare_rows) {
   const std::string file = job.text(name);
@@ -136,6 +145,11 @@ bool load_vectors(Job& job, const std::string& name, std::size_t rows, std::stri
   return vectors.bipolar;
 }
 
+// A user's copy of the workload need not have the parameter.
+bool loads_model(const Job& job) {
+  return job.constants.contains("model") && !job.text("model").empty();
+}
+
 bool loads_classes(const Job& job) { return !job.text(classes_buffer(job)).empty(); }
 
 Array read_classes(const Job& job) {
@@ -143,10 +157,38 @@ Array read_classes(const Job& job) {
   return name == "sums" ? read_sums(job, job.text(name)) : read_vectors(job, job.text(name)).packed;
 }
 
+std::vector<std::string> row_numbers(std::size_t rows) {
+  std::vector<std::string> numbers(rows);
+  for (std::size_t row = 0; row < rows; ++row) numbers[row] = std::to_string(row);
+  return numbers;
+}
+
 std::string load_classes(Job& job, Array classes) {
   const std::string name = classes_buffer(job);
+  if (classes.rows() == 0) throw InputError({job.text(name)}, "holds no classes");
   require_rows(job.text(name), classes, job.size("classes"), "class");
   return job.provide(name, std::move(classes)).name;
+}
+
+void warn_of_parts(const Job& job, const std::vector<std::string>& memories, bool bipolar) {
+  std::vector<std::string> absent;
+  std::ranges::copy_if(memories, std::back_inserter(absent),
+                       [&](const std::string& name) { return job.text(name).empty(); });
+  if (!absent.empty()) {
+    return job.warn(fmt::format(
+        "'{}' came without the '{}' that it was trained with, so the predictions mean nothing "
+        "unless seed {} makes the same ones; --dump model=FILE.npz saves a model whole.",
+        classes_buffer(job), fmt::join(absent, "' and '"), job.integer("seed")));
+  }
+  // A model of +-1 was trained elsewhere, where no seed of ours broke its ties.
+  const Array& items = job.array(memories.front());
+  if (!bipolar &&
+      !std::ranges::equal(items.view<reference::Word>(), space_of(job).items(items.rows()))) {
+    job.warn(fmt::format(
+        "seed {} breaks the ties, but did not make these '{}', so predictions may "
+        "differ from those in training; give that run's seed, or use --dump model=FILE.npz.",
+        job.integer("seed"), memories.front()));
+  }
 }
 
 void negate_vectors(Job& job, const std::string& name) {
@@ -186,8 +228,9 @@ reference::Recipe recipe_of(const Job& job, std::size_t epochs) {
 reference::Model initial_model(const Job& job, const std::string& items,
                                const std::string& levels) {
   const auto loaded = [&](const std::string& name) {
-    return name.empty() || job.text(name).empty() ? std::vector<reference::Word>{}
-                                                  : copy_of<reference::Word>(job, name, Type::u64);
+    return name.empty() || (job.text(name).empty() && !loads_model(job))
+               ? std::vector<reference::Word>{}
+               : copy_of<reference::Word>(job, name, Type::u64);
   };
   reference::Model model{loaded(items), loaded(levels),
                          copy_of<std::int32_t>(job, "sums", Type::i32), loaded("class_vectors")};

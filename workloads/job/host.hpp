@@ -40,6 +40,9 @@ class Host {
 
   /// The workload's own results, from the buffers as the simulated program left them.
   virtual Metrics score(const Job& /*job*/) { return {}; }
+
+  /// The file that `--dump model=FILE` writes; empty if the workload has no model to save.
+  [[nodiscard]] virtual std::string saved_model(const Job& /*job*/) const { return {}; }
 };
 
 }  // namespace hdcsim

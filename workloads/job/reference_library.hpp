@@ -24,6 +24,9 @@ class ReferenceLibrary : public Host {
     return shipped_ != nullptr ? shipped_->remarks() : Metrics{};
   }
   Metrics score(const Job& job) override;
+  [[nodiscard]] std::string saved_model(const Job& job) const override {
+    return shipped_ != nullptr ? shipped_->saved_model(job) : "";
+  }
 
  private:
   [[noreturn]] void refuse(std::string_view cause) const;

@@ -90,8 +90,9 @@ Word random_word(Word seed, Word index, Word position) {
 
 Hypervector Space::random(Purpose purpose, Word number) const {
   Hypervector vector(words());
+  const Word seed = purpose == Purpose::tie ? tie_seed_ : seed_;
   for (std::size_t w = 0; w < words(); ++w)
-    vector[w] = random_word(seed_, (static_cast<Word>(purpose) << 32) + number, w);
+    vector[w] = random_word(seed, (static_cast<Word>(purpose) << 32) + number, w);
   vector.back() &= ~Word{0} >> (64 * words() - dimension_);
   return vector;
 }

@@ -21,7 +21,10 @@ Word random_word(Word seed, Word index, Word position);
 /// The operations at one dimension and seed.
 class Space {
  public:
-  Space(std::size_t dimension, Word seed) : dimension_(dimension), seed_(seed) {}
+  Space(std::size_t dimension, Word seed) : Space(dimension, seed, seed) {}
+  /// A saved model breaks ties as it did in training, whatever seed chooses the rest.
+  Space(std::size_t dimension, Word seed, Word tie_seed)
+      : dimension_(dimension), seed_(seed), tie_seed_(tie_seed) {}
 
   [[nodiscard]] std::size_t dimension() const { return dimension_; }
   [[nodiscard]] std::size_t words() const { return (dimension_ + 63) / 64; }
@@ -44,6 +47,7 @@ class Space {
  private:
   std::size_t dimension_;
   Word seed_;
+  Word tie_seed_;
 };
 
 Hypervector bound(std::span<const Word> a, std::span<const Word> b);

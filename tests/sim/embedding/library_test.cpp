@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <hdcsim/hdcsim.hpp>
 
 #include "tests/support/catch.hpp"
@@ -90,6 +91,31 @@ TEST_CASE("the library reports a wrong result without throwing", "[embedding]") 
   const Result result = run("atomics", setup);
   CHECK(result.passed() == false);
   CHECK_THAT(result.mismatches().at(0), ContainsSubstring("expected 16, actual 116"));
+}
+
+TEST_CASE("an input with an index out of range is an error, not a crash", "[embedding]") {
+  const auto [workload, names] = GENERATE(table<std::string, Arguments>(
+      {{"classify", {"labels", "train_levels", "test_levels"}},
+       {"language", {"train_text", "test_text", "train_starts", "test_starts"}},
+       {"graph-classify",
+        {"first_nodes", "first_neighbours", "neighbours", "labels", "graph_folds"}},
+       {"graph-memory", {"adjacency", "other_adjacency"}},
+       {"resonator", {"chosen"}},
+       {"spmm", {"places"}},
+       {"stochastic", {"labels"}}}));
+  std::size_t tried = 0;
+  for (const BufferData& buffer : initial_buffers(workload)) {
+    if (std::ranges::count(names, buffer.name) == 0) continue;
+    ++tried;
+    for (const std::byte top : {std::byte{0x7F}, std::byte{0xFF}}) {
+      const std::string& name = workload;
+      Setup setup{.inputs = {{buffer.name, buffer.bytes}}};
+      setup.inputs[buffer.name].back() = top;
+      require_error(Error::Kind::bad_input, "'" + buffer.name + "' must hold",
+                    [&] { return run(name, setup); });
+    }
+  }
+  CHECK(tried == names.size());
 }
 
 TEST_CASE("the library's errors name their cause", "[embedding]") {

@@ -69,16 +69,17 @@ Corpus read_corpus(const Job& job, bool training_optional) {
   const std::size_t bytes = job.size("train_bytes");
   const std::size_t limit = job.size("test_limit");
   const bool untrained = training_optional && job.text("train").empty();
-  const Files training = files_by_language(job, untrained ? "test" : "train");
+  std::error_code error;
+  const bool queries =
+      fs::exists(job.text("test"), error) && !fs::is_directory(job.text("test"), error);
+  const Files training =
+      untrained && queries ? Files() : files_by_language(job, untrained ? "test" : "train");
   Corpus corpus;
   for (const auto& [language, path] : training) {
     const std::string text = untrained ? "" : read_text(path);
     corpus.training.push_back(decode_characters(text.substr(0, bytes == 0 ? text.size() : bytes)));
     corpus.names.push_back(language);
   }
-  std::error_code error;
-  const bool queries =
-      fs::exists(job.text("test"), error) && !fs::is_directory(job.text("test"), error);
   if (queries) add_sentences(corpus, job.text("test"), limit);
   for (const auto& [language, path] : queries ? Files() : files_by_language(job, "test")) {
     const auto trained = training.find(language);

@@ -1,20 +1,71 @@
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "base/encoding.hpp"
 #include "workloads/hosts/classification.hpp"
+#include "workloads/hosts/indices.hpp"
 #include "workloads/hosts/model.hpp"
+#include "workloads/hosts/saved_model.hpp"
 #include "workloads/shipped/language/corpus.hpp"
 
 namespace hdcsim {
 namespace {
 
+/// In a saved model's `characters`, the item of those that have none of their own.
+constexpr std::int32_t kAnyOther = -1;
+
+ModelLayout language_layout() { return {"language", {"dim", "n"}, {"items"}}; }
+
 class Language : public Classifier {
  public:
   void prepare(Job& job) override {
-    const Corpus corpus = load_corpus(job, loads_classes(job));
+    const std::optional<ModelFile> model = open_model(job, language_layout());
+    const Corpus corpus = load_corpus(job, model || loads_classes(job));
+    truth_ = corpus.languages;
+    model ? prepare_saved(job, *model, corpus) : prepare_parts(job, corpus);
+    job.data.classes = classes_;
+    provide_texts(job, "train", corpus.training);
+    provide_texts(job, "test", corpus.sentences);
+  }
+
+  Expectations reference(const Job& job) override {
+    const auto texts = [&](const std::string& part) {
+      const auto symbols = indices_in<std::uint16_t>(job, part + "_text", job.size("alphabet"));
+      return reference::Texts{symbols,
+                              starts_in<std::int64_t>(job, part + "_starts", symbols.size())};
+    };
+    const reference::Model model = reference::classify_texts(
+        model_space(job), initial_model(job, "items"), recipe_of(job, 0), job.size("alphabet"),
+        job.count("n"), texts("train"), texts("test"));
+    return expectations_of(job, model, "items");
+  }
+
+  [[nodiscard]] std::string saved_model(const Job& job) const override {
+    ModelFile model = save_model(job, language_layout(), classes_);
+    std::vector<std::int32_t> characters(job.array("items").rows(), kAnyOther);
+    for (std::int32_t character = 0; character < std::ssize(symbols_); ++character) {
+      const std::uint16_t symbol = symbols_[character];
+      if (symbol != other_ && symbol < characters.size()) characters[symbol] = character;
+    }
+    model.put("characters", Array::of(Type::i32, characters));
+    return model.bytes();
+  }
+
+ private:
+  void prepare_saved(Job& job, const ModelFile& model, const Corpus& corpus) {
+    if (!job.text("characters").empty()) job.refuse("give 'model' or 'characters', not both");
+    classes_ = load_saved_classes(job, model, 0);
+    number_as_model(job, truth_, corpus.names, classes_);
+    if (job.text("test").empty()) warn_of_test_seed(job);
+    number_saved_symbols(job, model);
+    load_memory(job, model, "items", job.size("alphabet"));
+  }
+
+  /// Whatever part has no file is made or trained.
+  void prepare_parts(Job& job, const Corpus& corpus) {
     if (!job.text("characters").empty()) {
       number_listed_symbols(job);
     } else if (job.text("train").empty() && !job.text("test").empty()) {
@@ -22,33 +73,37 @@ class Language : public Classifier {
     } else {
       number_symbols(job, corpus);
     }
-    provide_texts(job, "train", corpus.training);
-    provide_texts(job, "test", corpus.sentences);
-    job.constants["classes"] = std::ssize(corpus.training);
-    truth_ = corpus.languages;
-
     // A list of characters leaves the last item, which stands for any other, out of the file.
     const std::size_t unlisted = other_ == 0 ? 0 : 1;
     const bool bipolar =
         load_vectors(job, "items", job.size("alphabet") - unlisted, "character", unlisted);
     plan_training(job, 0);
+    Array loaded = loads_classes(job) ? read_classes(job) : Array();
+    classes_ = corpus.names.empty() ? row_numbers(loaded.rows()) : corpus.names;
+    job.constants["classes"] = std::ssize(classes_);
     if (!loads_classes(job)) return;
-    const std::string classes = load_classes(job, read_classes(job));
+    const std::string classes = load_classes(job, std::move(loaded));
     if (bipolar && job.size("n") % 2 == 0) negate_vectors(job, classes);
+    warn_of_parts(job, {"items"}, bipolar);
   }
 
-  Expectations reference(const Job& job) override {
-    const auto texts = [&](const std::string& part) {
-      return reference::Texts{job.array(part + "_text").view<std::uint16_t>(),
-                              job.array(part + "_starts").view<std::int64_t>()};
-    };
-    const reference::Model model = reference::classify_texts(
-        space_of(job), initial_model(job, "items"), recipe_of(job, 0), job.size("alphabet"),
-        job.count("n"), texts("train"), texts("test"));
-    return expectations_of(job, model, "items");
+  void number_saved_symbols(Job& job, const ModelFile& model) {
+    constexpr std::int32_t kLastCodePoint = 0x10FFFF;
+    const Array saved = model.array("characters", Type::i32);
+    const std::span<const std::int32_t> characters = saved.view<std::int32_t>();
+    const std::set distinct(characters.begin(), characters.end());
+    if (distinct.size() != characters.size() || characters.empty() || characters.size() > 1 << 16 ||
+        *distinct.begin() != kAnyOther || *distinct.rbegin() > kLastCodePoint)
+      model.refuse("the model's 'characters' must be -1 and up to 65,535 different code points");
+    other_ =
+        static_cast<std::uint16_t>(std::ranges::find(characters, kAnyOther) - characters.begin());
+    symbols_.assign(*distinct.rbegin() + 1, other_);
+    for (std::size_t symbol = 0; symbol < characters.size(); ++symbol) {
+      if (symbol != other_) symbols_[characters[symbol]] = static_cast<std::uint16_t>(symbol);
+    }
+    job.constants["alphabet"] = std::ssize(characters);
   }
 
- private:
   /// The training characters count from 1 in Unicode's order. Any other is symbol 0.
   void number_symbols(Job& job, const Corpus& corpus) {
     for (const std::u32string& text : corpus.training) {
@@ -94,6 +149,7 @@ class Language : public Classifier {
     job.provide(part + "_starts", Array::of(Type::i64, starts));
   }
 
+  std::vector<std::string> classes_;
   std::vector<std::uint16_t> symbols_;  ///< by character
   std::uint16_t other_ = 0;             ///< the symbol of characters that have none
 };
