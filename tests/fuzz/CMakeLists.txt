@@ -23,12 +23,13 @@ endfunction()
 
 hdcsim_fuzz_target(assembly)
 hdcsim_fuzz_target(data_files hdcsim_workloads)
+hdcsim_fuzz_target(hosts hdcsim_workloads)
 hdcsim_fuzz_target(recorded_traces hdcsim_traces hdcsim_models)
 hdcsim_fuzz_target(settings hdcsim_workloads hdcsim_models)
 hdcsim_fuzz_target(text_traces hdcsim_traces hdcsim_models)
 
 if(HDCSIM_LIBFUZZER)
-  # Only the parsers report coverage, which keeps the fuzzer's effort on them.
+  # Only the parsers and hosts report coverage, which keeps the fuzzer's effort on them.
   function(hdcsim_guide_fuzzer library)
     list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
     file(GLOB sources ${ARGN})
@@ -39,7 +40,8 @@ if(HDCSIM_LIBFUZZER)
   hdcsim_guide_fuzzer(hdcsim_isa isa/assembler/*.cpp)
   hdcsim_guide_fuzzer(hdcsim_models models/kernel/architecture.cpp models/physical/technology.cpp)
   hdcsim_guide_fuzzer(hdcsim_traces traces/*.cpp traces/recorded/*.cpp)
-  hdcsim_guide_fuzzer(hdcsim_workloads workloads/job/*.cpp workloads/data/*.cpp)
+  hdcsim_guide_fuzzer(hdcsim_workloads workloads/job/*.cpp workloads/data/*.cpp
+    workloads/hosts/*.cpp workloads/shipped/*/host.cpp)
 
   # The one file that it needs of hdcsim_sim.
   target_sources(fuzz_settings PRIVATE ${PROJECT_SOURCE_DIR}/sim/tools/sweep/axis.cpp)

@@ -21,6 +21,7 @@ struct Target {
 
 Target assembly();
 Target data_files();
+Target hosts();
 Target recorded_traces();
 Target settings();
 Target text_traces();
