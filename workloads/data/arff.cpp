@@ -106,7 +106,7 @@ class ArffReader {
   }
 
   void read_attribute(Words words) {
-    static const std::set<std::string> kNumeric{"numeric", "real", "integer"};
+    static const std::set<std::string> numeric_types{"numeric", "real", "integer"};
     if (words.size() < 3) refuse("an @attribute needs a name and a type");
     DeclaredColumn& column = table_.columns.emplace_back(DeclaredColumn{words[1].text});
     auto& places = places_.emplace_back();
@@ -119,7 +119,7 @@ class ArffReader {
       }
     } else if (type == "string" || type == "date") {
       column.kind = Kind::text;
-    } else if (!kNumeric.contains(type)) {
+    } else if (!numeric_types.contains(type)) {
       refuse(fmt::format("the type {} is not read; only numeric, nominal, string and date are",
                          quote_cell(words[2].text)));
     }

@@ -61,6 +61,7 @@ std::vector<std::string> text_labels(const CsvTable& table, const DatasetRequest
                                              request));
   }
   std::vector<std::string> labels;
+  labels.reserve(table.columns());
   const CsvRow row = table.row(0);
   for (std::size_t i = 0; i < table.columns(); ++i) labels.push_back(label_at(table, row, i));
   return labels;
