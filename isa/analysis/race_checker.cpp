@@ -1,19 +1,11 @@
 #include "isa/analysis/race_checker.hpp"
 
 #include <optional>
+#include <tuple>
 
 #include <fmt/core.h>
 
 namespace hdcsim {
-namespace {
-
-/// A vector clock counts a thread's releases, and under one more thread number, a group's barriers.
-constexpr std::uint64_t clock_of(std::uint64_t group, std::uint32_t thread = Launch::kMaxThreads) {
-  return group << 13 | thread;
-}
-static_assert(Launch::kMaxThreads < 1 << 13);
-
-}  // namespace
 
 // Everything in an earlier launch happened before everything in this one.
 void RaceChecker::launch_started(const LaunchSource& source) {
@@ -21,6 +13,9 @@ void RaceChecker::launch_started(const LaunchSource& source) {
   stamps_.assign(1, {});
   global_ = {};
   groups_.clear();
+  releasing_groups_.clear();
+  clocks_ = VectorClocks(number_of(source.launch.groups() - 1));
+  steps_ = 0;
 }
 
 void RaceChecker::executed(const Thread& thread) {
@@ -65,19 +60,33 @@ std::uint32_t RaceChecker::stamp(const Actor& actor) {
   return latest;
 }
 
+// With all that the thread itself has done up to its next release.
+RaceChecker::Clock RaceChecker::knowledge(const Actor& actor) {
+  const Thread& thread = actor.thread;
+  Clock known = clocks_.joined(actor.state.acquired, actor.group.acquired);
+  known = clocks_.raised(known, number_of(thread.group), actor.group.barriers);
+  return clocks_.raised(known, number_of(thread.group, thread.index), actor.state.releases + 1);
+}
+
+std::uint64_t RaceChecker::heard_from(std::uint64_t number, const Actor& actor) const {
+  return std::max(clocks_.at(actor.state.acquired, number),
+                  clocks_.at(actor.group.acquired, number));
+}
+
+// Whether the actor comes after a barrier that followed the access.
+bool RaceChecker::after_barrier(const Stamp& made, const Actor& actor) const {
+  return made.barriers < (made.group == actor.thread.group
+                              ? actor.group.barriers
+                              : heard_from(number_of(made.group), actor));
+}
+
 bool RaceChecker::happened_before(std::uint32_t earlier, const Actor& actor) const {
   if (earlier == 0) return true;
   const Stamp& made = stamps_[earlier];
   if (made.in_flight) return false;
-  if (made.group == actor.thread.group &&
-      (made.thread == actor.thread.index || made.barriers < actor.group.barriers)) {
-    return true;
-  }
-  const auto covers = [&](const VectorClock& clock) {
-    return clock.at(clock_of(made.group, made.thread)) > made.releases ||
-           clock.at(clock_of(made.group)) > made.barriers;
-  };
-  return covers(actor.state.acquired) || covers(actor.group.acquired);
+  return (made.group == actor.thread.group && made.thread == actor.thread.index) ||
+         after_barrier(made, actor) ||
+         made.releases < heard_from(number_of(made.group, made.thread), actor);
 }
 
 void RaceChecker::arrive_at_barrier(const Actor& actor) {
@@ -85,7 +94,8 @@ void RaceChecker::arrive_at_barrier(const Actor& actor) {
   if (++group.waiting < group.threads.size()) return;
   group.waiting = 0;
   ++group.barriers;
-  for (ThreadState& state : group.threads) group.acquired.join(std::exchange(state.acquired, {}));
+  for (ThreadState& state : group.threads)
+    group.acquired = clocks_.joined(std::exchange(state.acquired, {}), group.acquired);
 }
 
 void RaceChecker::atomic(const Actor& actor) {
@@ -98,16 +108,15 @@ void RaceChecker::atomic(const Actor& actor) {
   // A thread that drops the old value cannot have waited for it.
   if (instruction.writes.size() > 0) {
     for (std::uint64_t i = 0; i < access.pieces(); ++i)
-      actor.state.acquired.join(released[access.piece(i)]);
+      actor.state.acquired = clocks_.joined(released[access.piece(i)], actor.state.acquired);
   }
   touch(actor, access, MemoryUse::atomic, stamp(actor));
+  const Clock known = knowledge(actor);
   ++actor.state.releases;
+  releasing_groups_.insert(actor.thread.group);
   for (std::uint64_t i = 0; i < access.pieces(); ++i) {
-    VectorClock& clock = released[access.piece(i)];
-    clock.join(actor.state.acquired);
-    clock.join(actor.group.acquired);
-    clock.raise(clock_of(actor.thread.group, actor.thread.index), actor.state.releases);
-    clock.raise(clock_of(actor.thread.group), actor.group.barriers);
+    Clock& clock = released[access.piece(i)];
+    clock = clocks_.joined(known, clock);
   }
 }
 
@@ -135,14 +144,12 @@ void RaceChecker::touch(const Actor& actor, const Access& access, MemoryUse use,
   History after;
   const auto visit = [&](History& history, std::uint64_t address) {
     if (history != before) {
-      // The rows of one transfer may overlap.
-      if (history.write != stamp || use != MemoryUse::store)
-        check(actor, history, use, access.space, address);
+      check(actor, history, use, stamp, access.space, address);
       before = after = history;
       if (use == MemoryUse::store) {
         after = {stamp};
       } else {
-        remember(actor, use == MemoryUse::load ? after.reads : after.atomics, stamp);
+        remember(actor, after, stamp);
       }
     }
     history = after;
@@ -151,8 +158,8 @@ void RaceChecker::touch(const Actor& actor, const Access& access, MemoryUse use,
     shadow.for_each(access.piece(i), access.bytes, visit);
 }
 
-void RaceChecker::check(const Actor& actor, const History& history, MemoryUse use, Space space,
-                        std::uint64_t address) const {
+void RaceChecker::check(const Actor& actor, const History& history, MemoryUse use,
+                        std::uint32_t stamp, Space space, std::uint64_t address) {
   const Thread& thread = actor.thread;
   const Stamp now{thread.record.instruction, thread.group, thread.index};
   if (space == Space::shared && use != MemoryUse::store && history.write == 0) {
@@ -167,31 +174,78 @@ void RaceChecker::check(const Actor& actor, const History& history, MemoryUse us
                                                : "no barrier or atomic orders these",
                     describe(stamps_[earlier], earlier_use), describe(now, use)));
   };
-  require_order(history.write, MemoryUse::store);
-  for (std::size_t i = 0; i < history.reads.size(); ++i) {
-    if (use != MemoryUse::load) require_order(history.reads[i], MemoryUse::load);
-    if (use != MemoryUse::atomic) require_order(history.atomics[i], MemoryUse::atomic);
-  }
+  // The rows of one transfer may overlap.
+  if (history.write != stamp) require_order(history.write, MemoryUse::store);
+  if (history.latest != 0 && stamps_[history.latest].use() != use)
+    require_order(history.latest, stamps_[history.latest].use());
+  if (const std::uint32_t earlier = unordered_among(history, actor, use); earlier != 0)
+    require_order(earlier, stamps_[earlier].use());
 }
 
-// Of three unordered accesses it keeps the two that lie furthest apart: in different groups, or
-// else in different threads. Whatever barriers order after those, they order after the third.
-void RaceChecker::remember(const Actor& actor, std::array<std::uint32_t, 2>& kept,
-                           std::uint32_t stamp) const {
-  for (std::uint32_t& earlier : kept) {
-    if (earlier == stamp || happened_before(earlier, actor)) earlier = 0;
+// One of the earlier reads and atomics that races with this use, or 0. A write ends the list. Reads
+// and atomics do not, so each leaves a summary that spares the next from going through it again.
+std::uint32_t RaceChecker::unordered_among(const History& history, const Actor& actor,
+                                           MemoryUse use) {
+  if (history.length == 0) return 0;
+  AccessList& list = *history.earlier;
+  AccessList::Summary none;
+  AccessList::Summary& summary = use == MemoryUse::store  ? none
+                                 : use == MemoryUse::load ? list.for_reads
+                                                          : list.for_atomics;
+  if (summary.after) {
+    const Clock known = knowledge(actor);
+    if (clocks_.joined(known, summary.after) != known) summary = {};
   }
-  if (kept[0] == 0) std::swap(kept[0], kept[1]);
-  if (kept[1] != 0) {
-    const Stamp& made = stamps_[stamp];
-    const auto same_thread = [&](std::uint32_t other) {
-      return stamps_[other].group == made.group && stamps_[other].thread == made.thread;
-    };
-    if (stamps_[kept[0]].group != stamps_[kept[1]].group) return;
-    if (same_thread(kept[0]) || stamps_[kept[1]].in_flight) std::swap(kept[0], kept[1]);
-    if (same_thread(kept[1]) && !made.in_flight) return;  // its own transfer outlasts it
+  for (; summary.length < history.length; ++summary.length) {
+    ++steps_;
+    const std::uint32_t earlier = list.accesses[summary.length];
+    const Stamp& made = stamps_[earlier];
+    if (made.use() == use) continue;
+    if (!happened_before(earlier, actor)) return earlier;
+    if (use == MemoryUse::store) continue;
+    summary.after =
+        after_barrier(made, actor)
+            ? clocks_.raised(summary.after, number_of(made.group), made.barriers + 1)
+            : clocks_.raised(summary.after, number_of(made.group, made.thread), made.releases + 1);
   }
-  kept[1] = stamp;
+  return 0;
+}
+
+void RaceChecker::remember(const Actor& actor, History& history, std::uint32_t stamp) {
+  const std::uint32_t previous = std::exchange(history.latest, stamp);
+  // Whatever comes after this one comes after those of its kind that came before it.
+  if (previous == 0 || previous == stamp ||
+      (stamps_[previous].use() == stamps_[stamp].use() && happened_before(previous, actor))) {
+    return;
+  }
+  if (!history.earlier) history.earlier = std::make_shared<AccessList>();
+  const AccessList& list = *history.earlier;
+  const bool shared_apart =
+      history.length < list.accesses.size() && list.accesses[history.length] != previous;
+  if (shared_apart || history.length >= 2 * list.thinned_to + 32) thin_out(history);
+  std::vector<std::uint32_t>& accesses = history.earlier->accesses;
+  if (history.length++ == accesses.size()) accesses.push_back(previous);
+}
+
+// Gives the history a list of its own, without the accesses that others make needless.
+void RaceChecker::thin_out(History& history) {
+  const auto begin = history.earlier->accesses.begin();
+  std::vector<std::uint32_t> kept(begin, begin + history.length);
+  steps_ += kept.size();
+  // Nothing comes after a group that ended without a release, so any one of those will do. Of a
+  // thread's accesses its last will, except that a transfer in flight has no time yet.
+  const auto source = [&](std::uint32_t access) {
+    const Stamp& made = stamps_[access];
+    const bool silent = !groups_.contains(made.group) && !releasing_groups_.contains(made.group);
+    return std::tuple(made.use(), silent ? UINT64_MAX : number_of(made.group, made.thread),
+                      made.in_flight && !silent ? access : 0);
+  };
+  std::ranges::sort(kept, std::greater{}, [&](std::uint32_t access) {
+    return std::tuple(source(access), stamps_[access].barriers, stamps_[access].releases);
+  });
+  kept.erase(std::ranges::unique(kept, {}, source).begin(), kept.end());
+  history.length = static_cast<std::uint32_t>(kept.size());
+  history.earlier = std::make_shared<AccessList>(AccessList{std::move(kept), history.length});
 }
 
 std::string RaceChecker::describe(const Stamp& stamp, MemoryUse use) const {

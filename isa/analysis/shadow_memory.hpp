@@ -2,19 +2,36 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "isa/analysis/vector_clock.hpp"
+
 namespace hdcsim {
 
-/// Each entry is the number of an access, or 0 for none.
+/// Reads and atomics, by their numbers. Bytes share a list for as long as they have the same ones.
+struct AccessList {
+  /// What is known of the first `length` accesses that conflict with a read, or with an atomic.
+  struct Summary {
+    std::uint32_t length = 0;
+    VectorClocks::Clock after;  ///< whoever knows this comes after them all
+  };
+
+  std::vector<std::uint32_t> accesses;  ///< only ever added to
+  std::size_t thinned_to = 0;           ///< its first length
+  Summary for_reads;
+  Summary for_atomics;
+};
+
+/// Accesses are numbered from 1.
 struct History {
   std::uint32_t write = 0;
-  std::array<std::uint32_t, 2> reads{};  ///< these and the atomics came after the write
-  std::array<std::uint32_t, 2> atomics{};
+  // The reads and atomics since: the latest, and before it the first `length` of a list.
+  std::uint32_t latest = 0;
+  std::uint32_t length = 0;
+  std::shared_ptr<AccessList> earlier;
 
   bool operator==(const History&) const = default;
 };

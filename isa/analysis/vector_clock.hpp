@@ -1,43 +1,57 @@
 // How far each thread and group is known to have got.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstdint>
-#include <iterator>
-#include <utility>
+#include <memory>
 #include <vector>
 
 namespace hdcsim {
 
-/// Sparse: it has entries only for those that were heard from through an atomic.
-class VectorClock {
+/// A lock passes all that its holders knew to the next, so clocks grow as large as the launch. They
+/// are therefore trees that share their unchanged branches, and work on two costs only their
+/// difference.
+class VectorClocks {
+  static constexpr unsigned kDigitBits = 2;
+  struct Node {
+    std::uint64_t time = 0;  ///< of a leaf
+    std::array<std::shared_ptr<const Node>, 1 << kDigitBits> branches;
+  };
+
  public:
-  [[nodiscard]] std::uint64_t at(std::uint64_t who) const {
-    const auto found = std::ranges::lower_bound(entries_, who, {}, &Entry::first);
-    return found != entries_.end() && found->first == who ? found->second : 0;
-  }
+  /// A value, cheap to copy. Null is zero for everyone.
+  using Clock = std::shared_ptr<const Node>;
 
-  void raise(std::uint64_t who, std::uint64_t time) {
-    auto found = std::ranges::lower_bound(entries_, who, {}, &Entry::first);
-    if (found == entries_.end() || found->first != who) found = entries_.insert(found, {who, 0});
-    found->second = std::max(found->second, time);
-  }
+  /// For those who are numbered from 0 to `last`.
+  explicit VectorClocks(std::uint64_t last = 0);
 
-  void join(const VectorClock& other) {
-    if (other.entries_.empty()) return;
-    std::vector<Entry> both;
-    both.reserve(entries_.size() + other.entries_.size());
-    std::ranges::merge(entries_, other.entries_, std::back_inserter(both));
-    entries_.clear();
-    for (const Entry& entry : both) {
-      if (!entries_.empty() && entries_.back().first == entry.first) entries_.pop_back();
-      entries_.push_back(entry);
-    }
-  }
+  [[nodiscard]] std::uint64_t at(const Clock& clock, std::uint64_t who) const;
+  [[nodiscard]] Clock raised(const Clock& clock, std::uint64_t who, std::uint64_t time);
+  /// The later time of each. That is `a` itself if `b` has no news.
+  [[nodiscard]] Clock joined(const Clock& a, const Clock& b) { return joined(a, b, levels_); }
+
+  /// The nodes that raising and joining have visited.
+  [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
  private:
-  using Entry = std::pair<std::uint64_t, std::uint64_t>;
-  std::vector<Entry> entries_;  ///< ascending
+  /// Holding the operands keeps their addresses from being used again.
+  struct Join {
+    Clock a;
+    Clock b;
+    Clock result;
+  };
+
+  static std::size_t digit(std::uint64_t who, unsigned level) {
+    return who >> (level - 1) * kDigitBits & ((1 << kDigitBits) - 1);
+  }
+  Clock raised(const Clock& clock, std::uint64_t who, std::uint64_t time, unsigned level);
+  Clock joined(const Clock& a, const Clock& b, unsigned level);
+
+  unsigned levels_;
+  /// A cache, so that clocks which grew apart are not compared afresh each time. Each level has its
+  /// own sets, or the many joins near the leaves would push out the few that spare them.
+  std::vector<std::array<Join, 4>> recent_;
+  std::uint64_t steps_ = 0;
 };
 
 }  // namespace hdcsim
