@@ -194,6 +194,7 @@ TimingPlan plan_timing(Program& program, const std::vector<Launch>& launches) {
   }
   for (std::size_t kernel = 0; kernel < program.kernels.size(); ++kernel) {
     Regions effects;
+    bool reads_timing = false;
     for (std::uint32_t i = program.kernels[kernel].first; i < program.kernels[kernel].end; ++i) {
       Instruction& instruction = program.code[i];
       if (found[i].steered) {
@@ -205,8 +206,12 @@ TimingPlan plan_timing(Program& program, const std::vector<Launch>& launches) {
       const Regions needed_writes = found[i].writes & needs.in(kernel);
       instruction.skipped = found[i].skipped || (found[i].writes.any() && needed_writes.none());
       effects |= needed_writes;
+      reads_timing = reads_timing || instruction.operation->traits.reads_clock ||
+                     (instruction.memory == MemoryUse::atomic && !instruction.skipped &&
+                      instruction.writes.size() > 0);
     }
-    if (effects.reset(0).none()) plan.kernels_without_effect.insert(program.kernels[kernel].name);
+    if (effects.reset(0).none() && !reads_timing)
+      plan.skippable.insert(program.kernels[kernel].name);
   }
   return plan;
 }

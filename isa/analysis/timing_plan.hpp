@@ -11,8 +11,10 @@ namespace hdcsim {
 
 struct TimingPlan {
   std::vector<bool> buffer_needed;  ///< whether its contents are ever read
-  /// The kernels that write nothing that is read, so that leaving out a group changes no other.
-  std::set<std::string> kernels_without_effect;
+  /// The kernels whose groups may be left out. They write nothing that is read, so that this
+  /// changes no other group, and read no clock and no atomic's result, so that their work is known
+  /// ahead.
+  std::set<std::string> skippable;
 };
 
 /// Marks the instructions whose values are skipped. Throws InputError if the program's control

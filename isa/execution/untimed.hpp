@@ -16,10 +16,9 @@ class UntimedRunner {
 
   /// Groups run one after another, and a group's threads take turns. Returns their instructions.
   std::uint64_t run(LaunchSource& source);
-
- private:
   void run_group(LaunchSource& source, std::uint64_t group);
 
+ private:
   std::uint64_t limit_;
   std::function<void(std::uint64_t)> progress_;
   std::uint64_t instructions_ = 0;

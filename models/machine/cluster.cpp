@@ -73,14 +73,15 @@ void Cluster::ended(HardwareThread& thread) {
     return;
   }
   const Cycle end = group.drained;
+  const std::uint64_t index = thread.group_index;
   // The next group takes the slots that this one leaves.
   next_core_ = group.threads.front().core->number() % cores_.size();
   groups_.remove_if([&](const ResidentGroup& held) { return &held == &group; });
   ++queue_->finished;
   queue_->end = std::max(queue_->end, end);
   if (queue_->sampler != nullptr) {
-    const std::uint64_t skipped = queue_->sampler->group_finished(
-        context_.statistics, queue_->end, queue_->source.launch.groups() - queue_->taken);
+    const std::uint64_t skipped =
+        queue_->sampler->replace(index, end, queue_->taken) - queue_->taken;
     queue_->taken += skipped;
     queue_->finished += skipped;
   }

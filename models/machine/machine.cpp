@@ -19,6 +19,16 @@ std::uint32_t count_actors(const Architecture& architecture) {
                                     in_cluster * architecture.integer("clusters"));
 }
 
+CacheFacts cache_of(const Architecture& architecture) {
+  constexpr double kDramNanoseconds = 100;  // twice a row conflict
+  if (!has_caches(architecture)) return {};
+  const std::uint64_t line = architecture.integer("global.line_bytes");
+  const double bytes_a_cycle = dram_bandwidth(architecture) / architecture.real("clock_ghz");
+  return {architecture.integer("llc.bytes") / line, static_cast<double>(line) / bytes_a_cycle,
+          static_cast<double>(architecture.integer("dram.latency")) +
+              kDramNanoseconds * architecture.real("clock_ghz")};
+}
+
 }  // namespace
 
 Declarations machine_declarations() {
@@ -29,7 +39,8 @@ Declarations machine_declarations() {
     integer_parameter("cluster.cores", 4, 1, kMaxCores, "cores", "In each cluster."),
     integer_parameter("cluster.groups", 8, 1, 1024, "groups", "The most that a cluster runs at once, if its thread slots and shared memory allow."),
   }, .counters = {
-    {"timing.skipped_groups", "groups", "That timing mode left out, and estimated from their neighbours."},
+    {"timing.skipped_groups", "groups", "That timing mode left out, and estimated from others that do the same work."},
+    {"timing.uncertain_cycles", "cycles", "By which leaving those out may have changed `cycles`, either way."},
   }, .check = check_cores};
   // clang-format on
 }
@@ -54,6 +65,17 @@ struct Machine::Parts {
     clock.run();  // completes elaboration, which binds the ports
   }
 
+  /// A launch may have missed lines that the groups skipped in earlier ones would have left it.
+  void allow_for_missing_lines(Statistics& launch, std::uint64_t places) {
+    const std::uint64_t misses = std::min(missing_lines, launch.counter("llc.misses"));
+    if (misses > 0) {
+      const double each = cache.transfer_cycles + cache.miss_cycles / static_cast<double>(places);
+      launch.counter("timing.uncertain_cycles") +=
+          std::min(launch.cycles, static_cast<Cycle>(each * static_cast<double>(misses)));
+    }
+    missing_lines = launch.counter("llc.fills") >= cache.lines ? 0 : missing_lines - misses;
+  }
+
   FreshKernel kernel;
   Architecture architecture;
   MachineOptions options;
@@ -62,6 +84,8 @@ struct Machine::Parts {
   Context context;
   GlobalMemory memory;
   std::vector<std::unique_ptr<Cluster>> clusters;
+  CacheFacts cache = cache_of(architecture);
+  std::uint64_t missing_lines = 0;
 };
 
 Machine::Machine(const Architecture& architecture, MachineOptions options) {
@@ -74,7 +98,7 @@ Machine::~Machine() = default;
 const Statistics& Machine::statistics() const { return parts_->statistics; }
 const Architecture& Machine::architecture() const { return parts_->architecture; }
 
-Statistics Machine::run(LaunchSource& source, std::uint64_t budget) {
+Statistics Machine::run(LaunchSource& source, const Survey& survey, std::uint64_t budget) {
   const Statistics before = parts_->statistics;
   for (MachineObserver* observer : parts_->options.observers)
     observer->launch_started(source, before.cycles);
@@ -86,15 +110,23 @@ Statistics Machine::run(LaunchSource& source, std::uint64_t budget) {
     for (const auto& cluster : parts_->clusters)
       placed = cluster->take_group(before.cycles) || placed;
   }
-  GroupSampler sampler(queue.taken, budget);
-  if (budget > 0) queue.sampler = &sampler;
+  const std::uint64_t places = queue.taken;
+  std::optional<GroupSampler> sampler;
+  if (survey && budget > 0) {
+    queue.sampler = &sampler.emplace(
+        GroupSampler::Plan{survey, budget, source.launch.groups(), places, parts_->cache},
+        parts_->statistics);
+  }
   parts_->clock.run();
   for (const auto& cluster : parts_->clusters) cluster->check_finished();
   queue.end = std::max(queue.end, parts_->memory.drained());
   for (const auto& cluster : parts_->clusters) cluster->end_launch(queue.end);
   parts_->statistics.cycles = queue.end;
-  Statistics total = sampler.estimate(parts_->architecture.cores());
-  return total += parts_->statistics.since(before);
+  Statistics total =
+      sampler ? sampler->whole(parts_->architecture.cores()) : parts_->statistics.since(before);
+  parts_->allow_for_missing_lines(total, places);
+  if (sampler) parts_->missing_lines += sampler->missing_lines(total);
+  return total;
 }
 
 }  // namespace hdcsim

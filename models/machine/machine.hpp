@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "isa/effort.hpp"
 #include "models/kernel/architecture.hpp"
 #include "models/kernel/declarations.hpp"
 #include "models/kernel/options.hpp"
@@ -17,8 +18,9 @@ class Machine {
   ~Machine();
 
   /// Runs a launch from the cycle in which the last one ended. Throws ProgramFault.
-  /// With a `budget` of instructions and lines, a launch of several times that is sampled.
-  Statistics run(LaunchSource& source, std::uint64_t budget = 0);
+  /// With a `survey` and a `budget` of instructions and lines, it skips ahead through a launch of
+  /// several times that.
+  Statistics run(LaunchSource& source, const Survey& survey = {}, std::uint64_t budget = 0);
 
   /// Of all launches so far, without estimates for groups that were left out.
   [[nodiscard]] const Statistics& statistics() const;

@@ -23,12 +23,6 @@ std::uint64_t next_edge(double time) {
   return whole + (static_cast<double>(whole) < time ? 1 : 0);
 }
 
-double dram_bandwidth(const Architecture& architecture) {
-  const DramDevice device = DramDevice::of(architecture);
-  return static_cast<double>(architecture.integer("dram.channels")) *
-         ratio(2000 * device.bus_bytes, device.clock_ps);
-}
-
 /// The chips' energy, and the area of the pins that reach them. Ideal memory counts as on-chip.
 Cost dram_cost(const Bill& bill) {
   if (!has_caches(bill.architecture))
@@ -44,6 +38,12 @@ Cost dram_cost(const Bill& bill) {
 }
 
 }  // namespace
+
+double dram_bandwidth(const Architecture& architecture) {
+  const DramDevice device = DramDevice::of(architecture);
+  return static_cast<double>(architecture.integer("dram.channels")) *
+         ratio(2000 * device.bus_bytes, device.clock_ps);
+}
 
 Declarations dram_declarations() {
   // clang-format off

@@ -10,6 +10,9 @@ namespace hdcsim {
 
 Declarations dram_declarations();
 
+/// At its peak, in GB/s.
+double dram_bandwidth(const Architecture& architecture);
+
 class Dram : public Block, public MemoryLevel {
  public:
   Dram(const sc_core::sc_module_name& name, const Context& context);

@@ -36,6 +36,7 @@ Declarations last_level_declarations() {
     {"llc.bytes", "bytes", "In the sectors that the clusters read or wrote."},
     {"llc.hits", "lines", "Asked for, with nothing to fetch."},
     {"llc.misses", "lines", "Asked for, with a sector to fetch."},
+    {"llc.fills", "lines", "Given a place, whether or not anything was fetched."},
     {"llc.write_backs", "lines", "Evicted with changed sectors."},
     {"llc.miss_wait_cycles", "cycles", "That fetches and write-backs waited because `llc.outstanding` were under way."},
   }, .bandwidths = {{"Last-level cache", {"llc.bytes"}, last_level_bandwidth}}, .costs = {{"llc", last_level_cost}}};
@@ -79,6 +80,7 @@ Cycle LastLevelCache::transfer(const LineRequest& request, Cycle start) {
       ++write_backs_;
       cycle = send(AccessKind::store, way.line, way.dirty, request.issued, cycle).sent;
     }
+    ++fills_;
     way = {request.line};
   }
 

@@ -40,6 +40,7 @@ class LastLevelCache : public Block, public MemoryLevel {
   std::uint64_t& bytes_ = counter("llc.bytes");
   std::uint64_t& hits_ = counter("llc.hits");
   std::uint64_t& misses_ = counter("llc.misses");
+  std::uint64_t& fills_ = counter("llc.fills");
   std::uint64_t& write_backs_ = counter("llc.write_backs");
   std::uint64_t& miss_waits_ = counter("llc.miss_wait_cycles");
 };

@@ -53,7 +53,7 @@ Status compare_machines(const Invocation& call) {
   }
 
   const SideBySide comparison = with_progress(
-      call, {.max_cycles = call.count("max-cycles")},
+      call, {.max_cycles = call.count("max-cycles"), .repeat_reference = true},
       [&](const RunOptions& options) { return compare(subjects, machines, options, wanted); });
   write_report(call, comparison_report(comparison));
   Status status = Status::done;

@@ -36,7 +36,8 @@ std::optional<std::filesystem::path> trace_of(const Invocation& call) {
 }
 
 Status run_workload(const Invocation& call) {
-  RunOptions options{.mode = allowed_mode(call), .max_cycles = call.count("max-cycles")};
+  RunOptions options{
+      .mode = allowed_mode(call), .max_cycles = call.count("max-cycles"), .repeat_reference = true};
   RaceChecker races;
   if (call.has("check-races")) options.execution_observers.push_back(&races);
   const Architecture architecture = architecture_of(call);

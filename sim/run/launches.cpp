@@ -1,5 +1,6 @@
 #include "sim/run/launches.hpp"
 
+#include "isa/analysis/group_survey.hpp"
 #include "isa/execution/untimed.hpp"
 #include "traces/recorded/trace_writer.hpp"
 
@@ -28,8 +29,12 @@ void run_launches(const Launches& launches, const RunOptions& options, RunResult
   const auto run_one = [&](LaunchSource& source) -> Statistics {
     if (!machine) return {.instructions = untimed.run(source)};
     if (options.run_launch) return options.run_launch(*machine, source);
-    const bool sampled = launches.may_skip && launches.may_skip(source.launch);
-    return machine->run(source, sampled ? options.sample_budget : 0);
+    if (!launches.survey) return machine->run(source);
+    // A group that is surveyed must not outrun the limit on cycles, even if it never ends.
+    const std::uint64_t a_cycle = result.architecture.integer("cluster.cores") *
+                                  result.architecture.integer("core.issue_width");
+    const std::uint64_t most = std::min(limit, ~std::uint64_t{0} / a_cycle) * a_cycle;
+    return machine->run(source, launches.survey(source.launch, most), options.sample_budget);
   };
   for (std::size_t i = 0; i < launches.count; ++i) {
     const std::unique_ptr<LaunchSource> source = launches.open(i);
@@ -52,10 +57,11 @@ void run_launches(Job& job, const RunOptions& options, RunResult& result) {
   const auto open = [&](std::size_t i) {
     return std::make_unique<Executor>(job.program, job.launches[i], memory, observers);
   };
-  const auto may_skip = [&](const Launch& launch) {
-    return job.timing_plan && job.timing_plan->kernels_without_effect.contains(launch.kernel);
+  const auto survey = [&](const Launch& launch, std::uint64_t limit) {
+    const bool may_skip = job.timing_plan && job.timing_plan->skippable.contains(launch.kernel);
+    return may_skip ? survey_of(job.program, launch, memory, limit) : Survey();
   };
-  run_launches({job.launches.size(), open, job.max_cycles, may_skip}, options, result);
+  run_launches({job.launches.size(), open, job.max_cycles, survey}, options, result);
   if (trace) trace->finish(result.saturations);
 }
 

@@ -10,8 +10,9 @@ struct Launches {
   /// Each is opened just before it runs, and closed before the next.
   std::function<std::unique_ptr<LaunchSource>(std::size_t)> open;
   std::uint64_t max_cycles = 0;  ///< unless the options give another; 0 for no limit
-  /// Whether groups of this launch may be estimated from others. None may, if it is empty.
-  std::function<bool(const Launch&)> may_skip;
+  /// Gives a survey of a launch whose groups may be estimated from others. It is told how many
+  /// instructions a group can have.
+  std::function<Survey(const Launch&, std::uint64_t)> survey;
 };
 
 /// Runs them on `result.architecture`, or on no machine in functional mode, and adds them to it.

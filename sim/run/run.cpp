@@ -28,6 +28,25 @@ bool can_load_again(const Workload& workload) {
   return std::ranges::none_of(paths, [&](const auto& path) { return is_other(path, ignored); });
 }
 
+/// The first call meets cold caches and unmapped pages, which weigh most on a quick kernel.
+Expectations time_reference(Job& job, bool repeat, RunResult& result) {
+  constexpr double kQuickSeconds = 0.02;
+  // A user's kernel may print or keep state, and so is called once. Loading it is not timed.
+  auto* const library = dynamic_cast<ReferenceLibrary*>(job.host.get());
+  if (library != nullptr) library->load();
+  const int most_calls = repeat && library == nullptr ? 5 : 1;
+  Expectations expectations;
+  for (int call = 0; call < most_calls && result.all_reference_seconds < kQuickSeconds; ++call) {
+    expectations.clear();
+    const double before = cpu_seconds();
+    expectations = job.host->reference(job);
+    const double seconds = cpu_seconds() - before;
+    result.reference_seconds = std::min(seconds, result.reference_seconds.value_or(seconds));
+    result.all_reference_seconds += seconds;
+  }
+  return expectations;
+}
+
 /// Watching a second run, on the same machine, means that one which passes pays nothing for this.
 void find_writers(const Job& job, const RunOptions& options, RunResult& result) {
   std::vector<Mismatch>& mismatches = result.check.mismatches;
@@ -62,6 +81,17 @@ double cpu_seconds() {
   timespec now{};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
+double RunResult::uncertainty() const {
+  const auto doubt = total.counters.find("timing.uncertain_cycles");
+  if (doubt == total.counters.end() || doubt->second == 0) return 0;
+  const auto cycles = static_cast<double>(doubt->second);
+  // However much is in doubt, every instruction had to be issued.
+  const double least =
+      static_cast<double>(total.instructions) /
+      static_cast<double>(architecture.cores() * architecture.integer("core.issue_width"));
+  return cycles / std::max(static_cast<double>(total.cycles) - cycles, least);
 }
 
 void RunResult::add_launch(const std::string& name, const Statistics& statistics) {
@@ -99,12 +129,11 @@ RunResult run(Job& job, const Architecture& architecture, const RunOptions& opti
   const bool values = options.mode != Mode::timing;
   if (values == job.timing_plan.has_value())
     throw std::logic_error("the job was loaded for another mode");
-  // Loading is no part of the reference's time.
-  if (auto* library = dynamic_cast<ReferenceLibrary*>(job.host.get()); library != nullptr && values)
-    library->load();
-  const double before_reference = cpu_seconds();
-  if (values) set_expectations(job);
-  if (values && job.host != nullptr) result.reference_seconds = cpu_seconds() - before_reference;
+  if (values) {
+    set_expectations(job, job.host != nullptr
+                              ? time_reference(job, options.repeat_reference, result)
+                              : Expectations{});
+  }
   run_launches(job, options, result);
   if (values) result.check = check_outputs(job);
   result.metrics = job.metrics();

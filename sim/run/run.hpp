@@ -33,6 +33,8 @@ struct RunOptions {
   std::optional<std::uint64_t> max_cycles;  ///< in place of the workload's own; 0 for no limit
   /// In timing mode, about the instructions and lines to simulate of a much longer launch.
   std::uint64_t sample_budget = 12'000'000;
+  /// Calls a quick reference kernel several times, for a steadier `reference_seconds`.
+  bool repeat_reference = false;
   std::vector<ExecutionObserver*> execution_observers;
   std::vector<MachineObserver*> machine_observers;
   std::function<void(const Progress&)> progress;
@@ -71,13 +73,16 @@ struct RunResult {
 
   // These vary from run to run.
   double cpu_seconds = 0;
-  std::optional<double> reference_seconds;
+  std::optional<double> reference_seconds;  ///< of its fastest call
+  double all_reference_seconds = 0;
 
   [[nodiscard]] bool timed() const { return mode != Mode::functional; }
   /// The time that so many cycles take at the machine's clock.
   [[nodiscard]] double seconds(Cycle cycles) const {
     return static_cast<double>(cycles) / (architecture.real("clock_ghz") * 1e9);
   }
+  /// A bound on the error of `total.cycles` from skipping groups, relative to the true count.
+  [[nodiscard]] double uncertainty() const;
   /// Adds a launch, as part of the one before if that has the same name.
   void add_launch(const std::string& name, const Statistics& statistics);
 };

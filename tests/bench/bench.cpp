@@ -19,16 +19,24 @@ namespace {
 
 constexpr double kMegabyte = 1e6;
 
-void print_row(std::string_view what, double figure, double target, std::string_view detail) {
-  fmt::print("| {} | {:.{}f} | {:g}{} | {} |\n", what, figure,
+void print_row(std::string_view what, double figure, std::optional<double> target,
+               std::string_view detail) {
+  const std::string aim =
+      target ? fmt::format("{:g}{}", *target, figure <= *target ? "" : ", missed") : "";
+  fmt::print("| {} | {:.{}f} | {} | {} |\n", what, figure,
              figure < 10   ? 2
              : figure < 20 ? 1
                            : 0,
-             target, figure <= target ? "" : ", missed", detail);
+             aim, detail);
   std::fflush(stdout);
 }
 
 std::string describe(const Cost& cost) {
+  if (cost.skipped_groups > 0) {
+    return fmt::format("{:.3g} s, {:.0f} MB, {:.0f} groups skipped, uncertainty {:.2g}%",
+                       cost.seconds, cost.peak_bytes / kMegabyte, cost.skipped_groups,
+                       100 * cost.uncertainty);
+  }
   return fmt::format("{:.3g} s, {:.1f} M instructions/s, {:.0f} MB", cost.seconds,
                      cost.instructions / cost.seconds / 1e6, cost.peak_bytes / kMegabyte);
 }
@@ -74,6 +82,23 @@ void language(int repeats) {
   const Pair pair = median_pair(repeats, "language -p train_bytes=240000 -p test_limit=250",
                                 [](const Cost&) { return kCharacters * trigram_seconds(); });
   print_pair("`language`, 10^6 characters, times the plain loop", pair, 1.5);
+  print_row("The same, times its own reference kernel",
+            pair.ours.seconds / pair.ours.reference_seconds, {},
+            fmt::format("against {:.3g} s", pair.ours.reference_seconds));
+}
+
+/// `host.speedup` is only as telling as the reference kernel is fast.
+void references(int /*repeats*/) {
+  constexpr int kSide = 512;
+  const double product = OpenBlas().multiply(kSide);
+  for (const char* workload : {"gemm", "mx-gemm"}) {
+    const Cost ours = measure(fmt::format("{0} -p m={1} -p n={1} -p k={1}", workload, kSide));
+    print_row(fmt::format("The reference of `{}` 512^3, times OpenBLAS in f32", workload),
+              ours.reference_seconds / product, {},
+              fmt::format("`host.speedup` is {:.3g}; against OpenBLAS it would be {:.3g}",
+                          ours.reference_seconds / ours.simulated_seconds,
+                          product / ours.simulated_seconds));
+  }
 }
 
 void instructions(int /*repeats*/) {
@@ -150,9 +175,13 @@ struct Part {
   bool by_default = true;
 };
 
-constexpr std::array kParts{
-    Part{"gemm", gemm},   Part{"language", language}, Part{"instructions", instructions},
-    Part{"cores", cores}, Part{"scaling", scaling},   Part{"timing", timing, false}};
+constexpr std::array kParts{Part{"gemm", gemm},
+                            Part{"language", language},
+                            Part{"references", references},
+                            Part{"instructions", instructions},
+                            Part{"cores", cores},
+                            Part{"scaling", scaling},
+                            Part{"timing", timing, false}};
 
 std::invalid_argument usage() {
   std::string text = "usage: ./dev bench [REPEATS] [PART...]\nparts:";

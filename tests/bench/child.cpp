@@ -66,11 +66,17 @@ Cost measure(const std::string& arguments) {
   const std::optional<Finished> finished = run({}, arguments);
   if (!finished) throw std::runtime_error("cannot run " HDCSIM_PROGRAM);
   const auto& [usage, report] = *finished;
-  const nlohmann::json& reference = report.at("host").at("reference_seconds");
+  const nlohmann::json& host = report.at("host");
+  const nlohmann::json& reference = host.at("reference_seconds");
   return {seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime) -
-              (reference.is_null() ? 0 : reference.get<double>()),
-          static_cast<double>(usage.ru_maxrss) * 1024, report.at("instructions").get<double>(),
-          report.at("metrics").value("macs", 0.0)};
+              host.at("all_reference_seconds").get<double>(),
+          static_cast<double>(usage.ru_maxrss) * 1024,
+          report.at("instructions").get<double>(),
+          report.at("metrics").value("macs", 0.0),
+          reference.is_null() ? 0 : reference.get<double>(),
+          report.at("seconds").get<double>(),
+          report.at("counters").at("timing.skipped_groups").get<double>(),
+          report.at("uncertainty").get<double>()};
 }
 
 std::optional<double> host_instructions(const std::string& arguments) {

@@ -76,8 +76,7 @@ std::string offered(const Expectations& expectations) {
 
 }  // namespace
 
-void set_expectations(Job& job) {
-  Expectations native = job.host != nullptr ? job.host->reference(job) : Expectations{};
+void set_expectations(Job& job, Expectations native) {
   for (JobBuffer& buffer : job.buffers) {
     const auto found = native.find(buffer.name);
     if (buffer.comparison.kind == Comparison::Kind::none || buffer.expected) {

@@ -37,9 +37,9 @@ struct CheckResult {
   }
 };
 
-/// Gives each checked buffer its expected values, running the host's reference kernel if there is
-/// one. Call it before the first launch.
-void set_expectations(Job& job);
+/// Gives each checked buffer its expected values: its own, or else those that the host's reference
+/// kernel made.
+void set_expectations(Job& job, Expectations native);
 
 CheckResult check_outputs(const Job& job);
 

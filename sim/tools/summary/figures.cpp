@@ -20,6 +20,9 @@ const std::vector<RunFigure>& run_figures() {
        [](Run run) -> Json { return run.analysis.estimate->square_mm; }},
       {"instructions", "instructions", "Instructions", "", program,
        [](Run run) -> Json { return run.statistics.instructions; }, kPerLaunch},
+      // A run with no machine has it too, as it skips nothing.
+      {"uncertainty", "uncertainty", "", "%", program,
+       [](Run run) -> Json { return run.result.uncertainty(); }},
   };
   return figures;
 }

@@ -159,6 +159,7 @@ Json host_json(const RunResult& result) {
   return Object{
       {"cpu_seconds", result.cpu_seconds},
       {"reference_seconds", reference},
+      {"all_reference_seconds", result.all_reference_seconds},
       {"speedup", comparable ? *reference / result.seconds(result.total.cycles) : Json()}};
 }
 

@@ -166,10 +166,12 @@ std::string host_times(const RunResult& result) {
 void add_notes(Report& report, const Study& study) {
   const RunResult& result = study.result;
   for (const std::string& sentence : warnings_of(study)) report.warn(sentence);
-  const auto skipped = result.total.counters.find("timing.skipped_groups");
-  if (skipped != result.total.counters.end() && skipped->second > 0) {
-    report.note("Note: skipped ahead through " + with_commas(skipped->second) +
-                " groups; the figures include an estimate for them.");
+  if (result.uncertainty() > 0) {
+    report.note(fmt::format(
+        "Note: skipped ahead through {} groups; the figures include an estimate for them, and the "
+        "cycles are within {:.2f}%.",
+        with_commas(result.total.counters.at("timing.skipped_groups")),
+        std::ceil(1e4 * result.uncertainty()) / 100));
   }
   if (result.timed() && !study.analysis.profile) {
     report.note("Note: a run that skips ahead has no profile. --profile simulates every group.",
@@ -203,10 +205,17 @@ void add_parameters(Report& report, const char* title, const std::vector<Paramet
 }  // namespace
 
 std::vector<std::string> warnings_of(const Study& study) {
+  constexpr double kLargeUncertainty = 0.05;
   const RunResult& result = study.result;
   std::vector<std::string> sentences = result.warnings;
   if (result.saturations > 0)
     sentences.push_back("counters saturated " + with_commas(result.saturations) + " times.");
+  if (result.uncertainty() > kLargeUncertainty) {
+    sentences.push_back(
+        fmt::format("skipping groups leaves the cycles uncertain by {:.0f}%. --mode timed "
+                    "simulates every group.",
+                    std::ceil(100 * result.uncertainty())));
+  }
   if (!result.replay_exact) {
     sentences.push_back("this replay is approximate. Timing steered the recorded run, first at " +
                         result.timing_dependence);
