@@ -128,7 +128,7 @@ Job prepared(std::string_view input) {
 
 void read(std::string_view input) {
   Job job = prepared(input);
-  set_expectations(job);
+  set_expectations(job, job.host != nullptr ? job.host->reference(job) : Expectations{});
   check_outputs(job);
   static_cast<void>(job.metrics());
   static_cast<void>(job.host->saved_model(job));
