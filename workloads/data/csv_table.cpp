@@ -195,8 +195,9 @@ void CsvTable::read_commented_header() {
   line.remove_prefix(line.rfind('\n') + 1);
   CsvRow header;
   if (!line.starts_with('#') || !CsvScanner(line.substr(1), delimiter_).next(header)) return;
-  if (header.cells.size() == columns_ && std::ranges::all_of(header.cells, is_wording))
-    add_names(header);
+  if (header.cells.size() != columns_ || !std::ranges::all_of(header.cells, is_wording)) return;
+  add_names(header);
+  commented_ = delimiter_ == ' ';
 }
 
 void CsvTable::add_names(const CsvRow& header) {

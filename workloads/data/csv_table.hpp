@@ -24,6 +24,9 @@ class CsvTable {
   [[nodiscard]] std::size_t columns() const { return columns_; }
   /// Empty if there is no header.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  /// Whether the names are the words of a `#` line, which could be any remark.
+  [[nodiscard]] bool named_by_comment() const { return commented_ && !names_.empty(); }
+  void forget_names() { names_.clear(); }
   /// 1 if the header leaves the first column unnamed, as pandas and R do for row names; else 0.
   [[nodiscard]] std::size_t first_data_column() const;
   /// Whether the first column counts from 0 or 1.
@@ -54,6 +57,7 @@ class CsvTable {
   char delimiter_ = ',';
   std::size_t columns_ = 0;
   std::vector<std::string> names_;
+  bool commented_ = false;
   std::vector<Start> starts_;
 };
 

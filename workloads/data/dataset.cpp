@@ -7,6 +7,7 @@
 
 #include "base/encoding.hpp"
 #include "base/file.hpp"
+#include "base/text.hpp"
 #include "isa/numbers/formats.hpp"
 #include "workloads/data/csv_numbers.hpp"
 #include "workloads/data/declared_table.hpp"
@@ -36,7 +37,20 @@ bool starts_with_header(const CsvTable& table, const DatasetRequest& request) {
   const CsvRow first = table.row(0);
   const Dataset* training = request.training;
   if (first.width() < table.columns() || first.cells.front().empty()) return false;
-  if (training != nullptr && repeats_header(first, *training)) return true;
+  if (training != nullptr && repeats_header(first, *training)) {
+    constexpr std::size_t kFewColumns = 8;  // which could hold those numbers by chance
+    const auto is_whole = [](std::string_view cell) {
+      return parse_file_number(cell, Type::i64).has_value();
+    };
+    if (first.width() < kFewColumns && std::ranges::all_of(first.cells, is_whole) &&
+        column_numbers_in(first) != first.width()) {
+      request.warn(
+          fmt::format("line {} of {} is read as a header that reorders the columns; if it is data, "
+                      "add a header above it.",
+                      first.line, reported_name(table.file())));
+    }
+    return true;
+  }
   if (!request.labels.empty()) return false;
 
   const std::size_t numbers = column_numbers_in(first);
@@ -72,6 +86,8 @@ void note_columns(Dataset& dataset, const DatasetRequest& request, const TableCo
   }
   // Test samples follow the training samples' columns, right or wrong.
   if (request.training == nullptr) doubt_features(dataset, request, columns, selection);
+  if (request.training != nullptr && !named && dataset.labels.empty())
+    doubt_queries(dataset, request, columns.file);
 }
 
 std::size_t rows_to_read(const DatasetRequest& request, std::size_t rows) {
@@ -79,6 +95,14 @@ std::size_t rows_to_read(const DatasetRequest& request, std::size_t rows) {
 }
 
 Dataset from_table(CsvTable table, const DatasetRequest& request) {
+  // Any comment may have a word for each column, so it cannot overrule the training file.
+  const auto is_known = [&](const std::string& name) {
+    return TableColumns{.names = request.training->names}.named(name) ||
+           fold_case(name) == fold_case(request.training->label_name);
+  };
+  if (table.named_by_comment() && request.training != nullptr &&
+      !std::ranges::all_of(table.names(), is_known))
+    table.forget_names();
   const auto headless = [&] { return table.names().empty() && table.rows() > 1; };
   if (headless() && starts_with_header(table, request)) table.take_header();
   Dataset dataset;
@@ -93,6 +117,13 @@ Dataset from_table(CsvTable table, const DatasetRequest& request) {
   const TableColumns columns{table.file(), table.columns(), table.names(),
                              table.first_data_column()};
   const Selection selection = select_columns(request, columns);
+  if (table.named_by_comment() && request.training == nullptr && request.label_column.empty() &&
+      selection.label && selection.label != columns.count - 1) {
+    request.warn(
+        fmt::format("a comment in {0} is read as its header, which makes column {1} the "
+                    "label; say which it is, as with -p label={1}.",
+                    reported_name(table.file()), *selection.label));
+  }
   dataset.features =
       read_csv_numbers(table, rows_to_read(request, table.rows()), selection.features, Type::f64,
                        "; if this column is no feature, name it in 'label' or 'ignore'");

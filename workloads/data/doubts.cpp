@@ -83,11 +83,13 @@ std::size_t count_values(const Array& features, std::size_t feature) {
 /// comes first and has few values.
 std::optional<std::size_t> likelier_label(const Dataset& dataset) {
   const std::vector<std::string>& names = dataset.names;
-  if (is_label_name(dataset.label_name)) return std::nullopt;
+  const bool coordinate = fold_case(dataset.label_name) == "y";
+  if (is_label_name(dataset.label_name) && !coordinate) return std::nullopt;
   for (std::size_t i = 0; i < names.size(); ++i) {
     // Further on, it is the y that follows x.
     if (is_label_name(names[i]) && (i == 0 || fold_case(names[i]) != "y")) return i;
   }
+  if (coordinate) return std::nullopt;
   const auto series = series_of(dataset.label_name);
   if (series && series == series_of(names.back()) && series != series_of(names.front())) return 0;
   if (dataset.features.columns() < 2) return std::nullopt;
@@ -127,6 +129,25 @@ void doubt_array(const CsvTable& table, const Warn& warn) {
   }
 }
 
+void doubt_queries(const Dataset& queries, const DatasetRequest& request, const std::string& file) {
+  const Dataset& training = *request.training;
+  const std::size_t width = training.features.columns();
+  if (queries.features.columns() != width || queries.features.rows() < kRowsToCount) return;
+  const std::size_t place = std::min(training.label_place, width - 1);
+  const std::set classes(training.labels.begin(), training.labels.end());
+  const auto holds_classes = [&](const Array& features) {
+    for (std::size_t row = 0; row < features.rows(); ++row) {
+      if (!classes.contains(fmt::format("{}", feature_at(features, row, place)))) return false;
+    }
+    return true;
+  };
+  if (!holds_classes(queries.features) || holds_classes(training.features)) return;
+  request.warn(
+      fmt::format("{} is read as queries with no labels, but its feature {} holds only the "
+                  "classes; if those are labels, it lacks a feature.",
+                  reported_name(file), place));
+}
+
 void doubt_features(const Dataset& dataset, const DatasetRequest& request,
                     const TableColumns& columns, const Selection& selection) {
   const std::string file = reported_name(columns.file);
@@ -141,7 +162,17 @@ void doubt_features(const Dataset& dataset, const DatasetRequest& request,
                     "leave it out with -p ignore={0}.",
                     selection.features[i], name_of(selection.features[i]), file));
   }
-  if (selection.label != columns.count - 1 || !request.label_column.empty()) return;
+  if (!selection.label || !request.label_column.empty()) return;
+  if (const std::size_t last = columns.count - 1; selection.label != last) {
+    const std::string name = columns.names.empty() ? "" : fold_case(columns.names[last]);
+    if (selection.features.back() == last && is_label_name(name) && name != "y") {
+      request.warn(
+          fmt::format("column {}{} of {} is taken for the label, but the last{} could be "
+                      "too; say which it is with -p label=COLUMN.",
+                      *selection.label, name_of(*selection.label), file, name_of(last)));
+    }
+    return;
+  }
   if (const auto feature = likelier_label(dataset)) {
     const std::size_t column = selection.features[*feature];
     request.warn(

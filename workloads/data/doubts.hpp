@@ -12,6 +12,9 @@ void doubt_first_row(const CsvTable& table, const Warn& warn);
 /// That, a first column that could be an index, and commas that could be decimal.
 void doubt_array(const CsvTable& table, const Warn& warn);
 
+/// Test samples with no header and no labels, which could be labelled ones that lack a feature.
+void doubt_queries(const Dataset& queries, const DatasetRequest& request, const std::string& file);
+
 /// Features that could be an index or the label.
 void doubt_features(const Dataset& dataset, const DatasetRequest& request,
                     const TableColumns& columns, const Selection& selection);

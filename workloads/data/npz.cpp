@@ -72,13 +72,14 @@ std::filesystem::path with_array(const std::filesystem::path& path, UsualNames w
 
 SampleFiles find_arrays(SampleFiles files, std::string_view part) {
   const bool whole = split_member(files.samples).name.empty();
-  files = {with_array(files.samples, kSampleNames, part),
-           with_array(files.labels, kLabelNames, part)};
+  files.samples = with_array(files.samples, kSampleNames, part);
   const Member samples = split_member(files.samples);
+  const auto own_part = part_named(samples.name, kSampleNames);
+  files.labels =
+      with_array(files.labels, kLabelNames, own_part && !own_part->empty() ? *own_part : part);
   if (samples.name.empty() || !files.labels.empty()) return files;
 
   const ZipArchive archive(read_bytes(samples.file), samples.file.string());
-  const auto own_part = part_named(samples.name, kSampleNames);
   const std::string labels = own_part ? array_for(archive, kLabelNames, *own_part) : "";
   if (!labels.empty()) {
     files.labels = samples.file.string() + ":" + labels;

@@ -35,7 +35,7 @@ std::size_t choose_label(const DatasetRequest& request, const TableColumns& colu
                          const Indices& kept) {
   if (!request.label_column.empty()) return columns.find(request.label_column);
   const std::size_t last = columns.find("-1");
-  if (columns.names.empty() || is_label_name(columns.names[last])) return last;
+  if (columns.names.empty()) return last;
   // The other usual names are as often features: a ticket's class, a target speed.
   const auto label = columns.named("label");
   return label && std::ranges::count(kept, *label) > 0 ? *label : last;

@@ -82,7 +82,9 @@ TEST_CASE("a data set gives one result however it was saved", "[tables]") {
            {" a b c label", "{5} {0} {1} {2} {3}"},
            // NumPy
            {"", "{0}.000e+00 {1}.000e+00 {2}.000e+00 {3}.000e+00"},
-           {"# label a b c", "{3} {0} {1} {2}"},
+           {"# a b c label", "{0} {1} {2} {3}"},
+           {"# label,a,b,c", "{3},{0},{1},{2}"},
+           {"label,w,x,y", "{3},{0},{1},{2}"},
            {"# trees of May", "{0},{1},{2},{3}"},
            // R
            {R"("","V1","V2","V3","V4")", R"("{6}",{0},{1},{2},"{4}")"},
@@ -113,6 +115,19 @@ TEST_CASE("a data set gives one result however it was saved", "[tables]") {
   }
 }
 
+TEST_CASE("a test file is not misread for a remark, a first row or a lost feature", "[tables]") {
+  const std::string row = "{0} {1} {2} {3}";
+  check_same(classified({{"train", table_of("# trees for training only", row)},
+                         {"test", table_of("# only trees for testing", row)}}),
+             classified({{"train", kClean}, {"test", kClean}}));
+  CHECK_THAT(classified({{"train", kClean}, {"test", table_of("", "{0},{1},{3}")}}).messages(),
+             ContainsSubstring("lacks a feature"));
+  CHECK_THAT(classified({{"train", table_of("0,1,2,label", "{0},{1},{2},{3}")},
+                         {"test", table_of("2,0,1", "{0},{1},{2}")}})
+                 .messages(),
+             ContainsSubstring("reorders the columns"));
+}
+
 TEST_CASE("a table that would give a meaningless score says why", "[tables]") {
   for (const auto& [header, row, message] : std::vector<std::array<std::string, 3>>{
            {"", "{3},{0},{1},0", "are all '0'"},
@@ -127,6 +142,9 @@ TEST_CASE("a table that would give a meaningless score says why", "[tables]") {
            {"a,class,b,c", "{0},{3},{1},{2}", "column 1 ('class') looks more like one"},
            {"tree,a,b,c", "{3},{0},{1},{2}", "column 0 ('tree') looks more like one"},
            {"digit,p1,p2,p3", "{3},{0},{1},{2}", "column 0 ('digit') looks more like one"},
+           {"class,w,x,y", "{3},{0},{1},{2}", "column 0 ('class') looks more like one"},
+           {"label,a,b,class", "{0},{1},{2},{3}", "the last ('class') could be too"},
+           {"# label is the last", "{0} {1} {2} {3}", "a comment in train is read as its header"},
            {"400,410,420,kind", "{0},{1},{2},{3}", "if it is a header"},
            {"0,1,2", "{0},{1},{3}", "counts the columns from 0"},
            {"1,1,1,NA\n1,1,1,NA", "{0},{1},{2},{3}", "'NA' is taken for a class"},
