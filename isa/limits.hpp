@@ -12,6 +12,7 @@ inline constexpr std::uint32_t kMaxTileRows =
 inline constexpr std::uint32_t kMaxTileColumns = 256;
 inline constexpr std::uint32_t kMaxTileDepth = 1U << 16;
 inline constexpr std::uint32_t kMaxRows = 1U << 24;  ///< of a transfer, or candidates of a search
+inline constexpr std::uint32_t kMaxUnawaited = 255;  ///< transfers that `dma.wait` may leave out
 inline constexpr std::uint32_t kMaxLoopDepth = 16;
 inline constexpr std::uint64_t kMaxSharedBytes = std::uint64_t{1} << 30;
 inline constexpr std::uint64_t kMaxGlobalBytes = std::uint64_t{1} << 48;

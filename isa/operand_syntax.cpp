@@ -22,7 +22,7 @@ OperandSyntax parse_operand(std::string_view word, const Traits& traits) {
     syntax.form = Form::address;
   } else if (word == "label") {
     syntax.form = Form::label;
-  } else if (word.size() == 2) {
+  } else if (word.size() == 2 && (word[0] == 't' || file_row(word[0]) < kRegisterFiles.size())) {
     syntax.written = word[1] == 'd' || word[1] == 'm';
     syntax.read = word[1] != 'd';
     syntax.form = word[0] == 't' ? Form::tile_operand : Form::reg;

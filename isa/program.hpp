@@ -40,12 +40,20 @@ struct Kernel {
   }
 };
 
+struct Launch;
+
 struct Program {
   std::vector<Instruction> code;
   std::vector<Kernel> kernels;
+  std::map<std::string, std::size_t, std::less<>> kernel_numbers;
   std::vector<Origin> origins;
   std::multimap<std::uint32_t, std::string> labels;  ///< by instruction index
   std::vector<std::string> buffers;                  ///< names, from kFirstBufferSegment up
+
+  /// Returns false if there is one of that name already.
+  bool add_kernel(const Kernel& kernel);
+  /// Forgets the other kernels.
+  void keep_launched(const std::vector<Launch>& launches);
 
   /// Throws InputError at `asked_at` if there is no such kernel.
   [[nodiscard]] const Kernel& kernel(std::string_view name, const Location& asked_at = {}) const;

@@ -82,7 +82,7 @@ class AccessTrace::Player : public ThreadSource {
 };
 
 AccessTrace::AccessTrace(std::string_view text, std::string file) : file_(std::move(file)) {
-  program_.kernels.push_back({.name = "accesses"});
+  program_.add_kernel({.name = "accesses"});
   TextLines lines(text, file_);
   while (lines.next_line()) read_line(lines);
   if (threads_.empty()) throw InputError({file_}, "there are no accesses");

@@ -10,11 +10,9 @@ namespace hdcsim {
 
 void ProgramBuilder::begin_kernel(const Token& name) {
   if (in_kernel_) reject(name, "a kernel cannot begin inside another, or after code outside any");
-  if (std::ranges::find(program_.kernels, name.text, &Kernel::name) != program_.kernels.end()) {
-    reject(name, fmt::format("kernel '{}' is already defined", name.text));
-  }
   const auto first = static_cast<std::uint32_t>(program_.code.size());
-  program_.kernels.push_back({name.text, first, first, common_shared_bytes_});
+  if (!program_.add_kernel({name.text, first, first, common_shared_bytes_}))
+    reject(name, fmt::format("kernel '{}' is already defined", name.text));
   in_kernel_ = true;
 }
 

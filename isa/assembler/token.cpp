@@ -40,7 +40,7 @@ std::size_t symbol_length(std::string_view rest, const Token& token) {
   constexpr std::array<std::string_view, 9> kPairs{
       "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+="};
   if (std::ranges::find(kPairs, rest.substr(0, 2)) != kPairs.end()) return 2;
-  if (std::string_view("+-*/%&|^~!<>=?:,()[]{}").find(rest[0]) == std::string_view::npos) {
+  if (std::string_view("+-*/%&|^~!<>=?:,()[]{}@").find(rest[0]) == std::string_view::npos) {
     reject(token, "unexpected character");
   }
   return 1;

@@ -31,6 +31,9 @@ inline constexpr auto kNot = []<class V>(V a) { return V(~a); };
 inline constexpr auto kSqrt = []<class V>(V a) { return std::sqrt(a); };
 inline constexpr auto kFloor = []<class V>(V a) { return std::floor(a); };
 inline constexpr auto kRound = []<class V>(V a) { return std::nearbyint(a); };
+// In f64 and then rounded, so that a host's library does not show in an f32.
+template <double (*Function)(double)>
+inline constexpr auto kThroughDouble = []<class V>(V a) { return V(Function(a)); };
 inline constexpr auto kEq = []<class V>(V a, V b) { return a == b; };
 inline constexpr auto kNe = []<class V>(V a, V b) { return a != b; };
 inline constexpr auto kLt = []<class V>(V a, V b) { return a < b; };

@@ -58,6 +58,11 @@ Semantics typed(Type default_type = Type::none) {
   return {Types, &select_instance<Op, Types, Hot>, default_type, {}};
 }
 
+inline void check_index(std::int64_t index, std::int64_t count) {
+  if (index < 0 || index >= count)
+    fault("a check failed: {} is not from 0 to {}", index, count - 1);
+}
+
 /// The traits of plain arithmetic with an operation for each element.
 constexpr Traits elementwise(std::string_view timing, std::string_view float_timing = {}) {
   return {.timing = timing, .float_timing = float_timing, .work = WorkCount::elements};
@@ -75,6 +80,7 @@ inline constexpr Traits kPermute = elementwise("permute");
 inline constexpr Traits kLoad{.timing = "load", .memory = MemoryUse::load};
 inline constexpr Traits kStore{.timing = "store", .memory = MemoryUse::store};
 
+inline constexpr TypeSet kReal{Type::f32, Type::f64};
 inline constexpr TypeSet kWords{Type::i32, Type::u32, Type::f32};
 inline constexpr TypeSet kWhole{Type::i32, Type::u32, Type::i64, Type::u64};
 

@@ -89,7 +89,7 @@ void dma_copy(Thread& t, const Instruction& i) {
 }
 
 void wait_for_dma(Thread& t, const Instruction& i) {
-  t.record.results = t.bounded(i.operands[0], "the number of transfers", 0, 255);
+  t.record.results = t.bounded(i.operands[0], "the number of transfers", 0, kMaxUnawaited);
 }
 
 }  // namespace

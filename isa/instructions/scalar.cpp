@@ -20,8 +20,6 @@ struct Scalar {
   }
 };
 
-constexpr TypeSet kReal{Type::f32, Type::f64};
-
 template <auto Function, TypeSet Types = kWhole | kReal>
 Semantics on() {
   return typed<Scalar<Function>, Types>(Types.contains(Type::i64) ? Type::i64 : Type::none);
@@ -38,6 +36,12 @@ void choose(Thread& t, const Instruction& i) {
 template <Overflow Rule>
 void convert_scalar(Thread& t, const Instruction& i) {
   t.scalar(i.operands[0]) = convert(i.type, i.source_type, t.bits(i.operands[1]), Rule);
+}
+
+void check(Thread& t, const Instruction& i) {
+  const std::int64_t index = t.integer(i.operands[1]);
+  if (!i.skipped) check_index(index, t.integer(i.operands[2]));
+  t.scalar(i.operands[0]) = index;
 }
 
 void random_word(Thread& t, const Instruction& i) {
@@ -62,6 +66,14 @@ Family scalar_family() {
     {"divup", "rd, ra, rb", kDivide, on<kDivUp, kWhole>(), "a / b rounded up; 0 if b is 0."},
     {"mod", "rd, ra, rb", kDivide, on<kMod, kWhole>(), "a modulo b, with the sign of b; a if b is 0."},
     {"sqrt", "rd, ra", kDivide, on<kSqrt, kReal>(), "The square root of a."},
+    {"exp", "rd, ra", kDivide, on<kThroughDouble<std::exp>, kReal>(), "e to the power a."},
+    {"log", "rd, ra", kDivide, on<kThroughDouble<std::log>, kReal>(), "The natural logarithm of a."},
+    {"sin", "rd, ra", kDivide, on<kThroughDouble<std::sin>, kReal>(), "The sine of a, in radians."},
+    {"cos", "rd, ra", kDivide, on<kThroughDouble<std::cos>, kReal>(), "Its cosine."},
+    {"tanh", "rd, ra", kDivide, on<kThroughDouble<std::tanh>, kReal>(), "Its hyperbolic tangent."},
+    {"erf", "rd, ra", kDivide, on<kThroughDouble<std::erf>, kReal>(), "Its error function."},
+    {"floor", "rd, ra", kScalar, on<kFloor, kReal>(), "a rounded down to a whole number."},
+    {"round", "rd, ra", kScalar, on<kRound, kReal>(), "a rounded to the nearest whole number, ties to even."},
     {"neg", "rd, ra", kScalar, on<kNeg>(), "-a."},
     {"abs", "rd, ra", kScalar, on<kAbs>(), "The magnitude of a."},
     {"min", "rd, ra, rb", kScalar, on<kMin>(), "a < b ? a : b."},
@@ -80,6 +92,7 @@ Family scalar_family() {
     {"cmp.gt", "rd, ra, rb", kCompare, on<kGt>(), "1 if a > b, else 0."},
     {"cmp.ge", "rd, ra, rb", kCompare, on<kGe>(), "1 if a >= b, else 0."},
     {"choose", "rd, ~condition, ra, rb", kScalar, plain<choose>(kStorable, Type::i64), "a if the condition is not 0, else b."},
+    {"check", "rd, ra, rb", kScalar, plain<check>({Type::i64}, Type::i64), "a. It is a fault unless 0 <= a < b."},
     {"cvt", "rd, ra", kScalar, plain<convert_scalar<Overflow::ieee>>(kStorable, Type::none, kStorable), "a, of type S, as type T."},
     {"cvt.sat", "rd, ra", kScalar, plain<convert_scalar<Overflow::saturate>>(kStorable, Type::none, kStorable), "The same, clamped to T's finite range."},
     {"rand", "rd, ~seed, ~index, ~word=0", kMultiply, plain<random_word>(), "That 64-bit word of the random stream (seed, index)."},

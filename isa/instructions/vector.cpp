@@ -96,6 +96,14 @@ void move(Thread& t, const Instruction& i) {
   t.works_on(t.length, bits_of(i.type));
 }
 
+void check_lanes(Thread& t, const Instruction& i) {
+  move(t, i);
+  for (std::size_t lane = 0; lane < t.length && !i.skipped; ++lane) {
+    check_index(read_extended(t.vector(i.operands[0]) + lane * bytes_of(i.type), i.type),
+                t.integer(i.operands[2]));
+  }
+}
+
 template <Type To, Type From>
 bool cast_lanes_if(Thread& t, const Instruction& i) {
   if (i.type != To || i.source_type != From) return false;
@@ -173,6 +181,12 @@ Family vector_family() {
     {"vdivup", "vd, va, vb if fa", kSpecial, on<kDivUp, kIntegers>(), "a / b rounded up."},
     {"vmod", "vd, va, vb if fa", kSpecial, on<kMod, kIntegers>(), "a modulo b, with the sign of b."},
     {"vsqrt", "vd, va if fa", kSpecial, on<kSqrt, kFloats>(), "The square root of a."},
+    {"vexp", "vd, va if fa", kSpecial, on<kThroughDouble<std::exp>, kReal>(), "e to the power a."},
+    {"vlog", "vd, va if fa", kSpecial, on<kThroughDouble<std::log>, kReal>(), "The natural logarithm of a."},
+    {"vsin", "vd, va if fa", kSpecial, on<kThroughDouble<std::sin>, kReal>(), "The sine of a, in radians."},
+    {"vcos", "vd, va if fa", kSpecial, on<kThroughDouble<std::cos>, kReal>(), "Its cosine."},
+    {"vtanh", "vd, va if fa", kSpecial, on<kThroughDouble<std::tanh>, kReal>(), "Its hyperbolic tangent."},
+    {"verf", "vd, va if fa", kSpecial, on<kThroughDouble<std::erf>, kReal>(), "Its error function."},
     {"vneg", "vd, va if fa", kSimd, on<kNeg>(), "-a."},
     {"vabs", "vd, va if fa", kSimd, on<kAbs>(), "The magnitude of a."},
     {"vfloor", "vd, va if fa", elementwise("simd_float"), on<kFloor, kFloats>(), "a rounded down to a whole number."},
@@ -186,6 +200,7 @@ Family vector_family() {
     {"vshl", "vd, va, vb if fa", kSimd, on<kShiftLeft, kIntegers>(), "a shifted left by b."},
     {"vshr", "vd, va, vb if fa", kSimd, on<kShiftRight, kIntegers>(), "a shifted right by b."},
     {"vpopcount", "vd, va if fa", kSpecial, on_hot<kPopcount, kIntegers>(), "The number of set bits."},
+    {"vcheck", "vd, va, rb", kSimd, plain<check_lanes>(kIntegers), "a. It is a fault unless 0 <= a < b in every lane."},
     {"vcvt", "vd, vs if fa", kSimd, plain<convert_lanes<Overflow::ieee>>(kStorable, Type::none, kStorable), "s, of type S, as type T."},
     {"vcvt.sat", "vd, vs if fa", kSimd, plain<convert_lanes<Overflow::saturate>>(kStorable, Type::none, kStorable), "The same, clamped to T's finite range."},
     {"vrand", "vd, ~seed, ~index, #first=0", kSpecial, plain<random_lanes>(kIntegers), "The low bits of word first + lane of the random stream (seed, index)."},

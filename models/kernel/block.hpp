@@ -31,9 +31,9 @@ class Block : public sc_core::sc_module {
     return context_.architecture.choice(key);
   }
   std::uint64_t& counter(std::string_view key) const { return context_.statistics.counter(key); }
-  /// The counter `unit.busy_cycles`, for one more unit of that kind.
-  std::uint64_t& add_unit(const std::string& unit) const {
-    return context_.statistics.add_unit(unit);
+  /// The counter `unit.busy_cycles`, for so many more units of that kind.
+  std::uint64_t& add_unit(const std::string& unit, std::uint64_t count = 1) const {
+    return context_.statistics.add_unit(unit, count);
   }
 
   const Context context_;

@@ -20,8 +20,8 @@ std::uint64_t& Statistics::counter(std::string_view key) {
   return found->second;
 }
 
-std::uint64_t& Statistics::add_unit(const std::string& unit) {
-  ++units[unit];
+std::uint64_t& Statistics::add_unit(const std::string& unit, std::uint64_t count) {
+  units[unit] += count;
   return counter(unit + ".busy_cycles");
 }
 

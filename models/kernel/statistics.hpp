@@ -40,8 +40,8 @@ struct Statistics {
 
   /// A declared counter, for a block to keep a reference to.
   std::uint64_t& counter(std::string_view key);
-  /// The counter `unit.busy_cycles`, for one more unit of that kind.
-  std::uint64_t& add_unit(const std::string& unit);
+  /// The counter `unit.busy_cycles`, for so many more units of that kind.
+  std::uint64_t& add_unit(const std::string& unit, std::uint64_t count = 1);
 
   std::uint64_t& operator[](Cause cause) { return breakdown[static_cast<std::size_t>(cause)]; }
   std::uint64_t operator[](Cause cause) const { return breakdown[static_cast<std::size_t>(cause)]; }

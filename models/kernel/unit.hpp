@@ -4,6 +4,8 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <stdexcept>
+#include <utility>
 
 #include <systemc>
 
@@ -40,8 +42,12 @@ class Routes {
   explicit Routes(const Route& refusal) { routes_.fill(refusal); }
 
   void add(std::initializer_list<std::string_view> classes, const Route& route) {
-    for (const std::string_view name : classes)
-      routes_[static_cast<std::size_t>(timing_named(name))] = route;
+    for (const std::string_view name : classes) {
+      const auto timing = static_cast<std::size_t>(timing_named(name));
+      if (std::exchange(taken_.at(timing), true))
+        throw std::logic_error("two units take the class " + std::string(name));
+      routes_[timing] = route;
+    }
   }
   const Route& operator[](Timing timing) const { return routes_[static_cast<std::size_t>(timing)]; }
 
@@ -50,6 +56,7 @@ class Routes {
 
  private:
   std::array<Route, kMaxTimings> routes_;
+  std::array<bool, kMaxTimings> taken_{};
 };
 
 class Unit : public Block {

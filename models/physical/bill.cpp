@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "models/physical/operand_classes.hpp"
+#include "isa/numbers/operand_classes.hpp"
 
 namespace hdcsim {
 

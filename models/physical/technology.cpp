@@ -7,7 +7,7 @@
 
 #include "base/file.hpp"
 #include "base/preset.hpp"
-#include "models/physical/operand_classes.hpp"
+#include "isa/numbers/operand_classes.hpp"
 
 namespace hdcsim {
 namespace {

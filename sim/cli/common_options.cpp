@@ -19,6 +19,12 @@ Architecture architecture_of(const Invocation& call) {
   return load_architecture(call.text("arch", "default"), call.all("set"));
 }
 
+Fitting fitting_of(const Invocation& call) {
+  Fitting fitting{.tune = call.has("tune")};
+  if (call.has("fit")) fitting.machine = load_architecture(call.text("fit"));
+  return fitting;
+}
+
 Mode mode_of(const Invocation& call) {
   return static_cast<Mode>(call.choice("mode", kModeNames, "timed"));
 }

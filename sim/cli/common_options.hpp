@@ -12,6 +12,12 @@ inline Option arch_option() {
 }
 inline Option set_option() { return {"set", "KEY=VALUE", "set an architecture parameter", true}; }
 inline Option param_option() { return {"param,p", "NAME=VALUE", "set a workload parameter", true}; }
+inline Option fit_option() {
+  return {"fit", "A", "fit the program to this architecture, not to the one that runs it"};
+}
+inline Option tune_option() {
+  return {"tune", "", "also try other fits of a tensor program, by simulation, and keep the best"};
+}
 inline Option json_option() {
   return {"json", "FILE", "write the result as JSON; with -, to stdout and nothing else there"};
 }
@@ -24,6 +30,7 @@ inline Option output_option() { return {"output,o", "FILE", "write to this file"
 std::vector<Option> with_report_options(std::vector<Option> options);
 
 Architecture architecture_of(const Invocation& call);
+Fitting fitting_of(const Invocation& call);
 Mode mode_of(const Invocation& call);
 Technology technology_of(const Invocation& call);
 /// The program of the workload, or of the assembly file, that the first operand names.

@@ -15,7 +15,8 @@ std::vector<Subject> subjects_of(const Invocation& call) {
   std::vector<Subject> subjects;
   std::vector<Parameter> known;
   for (const std::string& operand : call.operands) {
-    Subject& subject = subjects.emplace_back(Subject{operand, {}, is_trace(operand)});
+    Subject& subject =
+        subjects.emplace_back(Subject{operand, {}, is_trace(operand), fitting_of(call)});
     if (subject.trace) continue;
     Workload workload = Workload::load(operand, workloads_folder());
     known.insert(known.end(), workload.parameters.begin(), workload.parameters.end());
@@ -77,6 +78,8 @@ Command compare_command() {
               {"arch", "A", "a shipped architecture or a file; the first is the baseline", true},
               param_option(),
               set_option(),
+              fit_option(),
+              tune_option(),
               {"max-cycles", "N", "give up on a run after so many cycles; 0 for no limit"},
           }),
           compare_machines};

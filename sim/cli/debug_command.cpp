@@ -14,7 +14,8 @@ Status debug_workload(const Invocation& call) {
   std::istringstream script(scripted ? read_text(call.text("script")) : "");
   const Architecture architecture = architecture_of(call);
   const std::optional<std::uint64_t> max_cycles = call.count("max-cycles");
-  Job job = load_job(call.operands[0], call.all("param"));
+  const Subject subject{call.operands[0], call.all("param"), false, fitting_of(call)};
+  Job job = subject.load(architecture, {.max_cycles = max_cycles});
 
   const bool typed = !scripted && isatty(STDIN_FILENO) != 0;
   if (typed) {
@@ -37,6 +38,8 @@ Command debug_command() {
           {arch_option(),
            param_option(),
            set_option(),
+           fit_option(),
+           tune_option(),
            {"script", "FILE", "read the commands from this file, not from stdin"},
            {"max-cycles", "N", "stop with a fault after so many cycles; 0 for no limit"}},
           debug_workload};

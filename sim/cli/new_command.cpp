@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 #include <ostream>
 
 #include <fmt/core.h>
@@ -43,6 +44,9 @@ Files shipped_files(const std::string& name) {
 Files chosen_files(const Invocation& call) {
   Parameter check = choice_parameter("--check", {"file", "native", "host"}, "");
   check.set_from_text(call.text("check", call.has("from") ? "host" : "file"), {});
+  if (check.text() == "host" && call.has("tensor"))
+    throw InputError(
+        "a copy keeps its workload's program, so --tensor needs --check file or native");
   if (check.text() == "host") return shipped_files(call.text("from", kHostExample));
   if (call.has("from"))
     throw InputError(fmt::format(
@@ -51,6 +55,12 @@ Files chosen_files(const Invocation& call) {
   Files files = files_in(templates / check.text());
   files.merge(files_in(templates / "common"));
   if (check.text() == "native") files["reference.h"] = kReferenceHeader;
+  files.erase(call.has("tensor") ? "kernel.s" : "program.tensor");
+  if (call.has("tensor")) {  // which makes its own launches
+    std::string& text = files.at("workload.toml");
+    text.erase(text.find("\n[[launches]]"));
+    text.replace(text.find("kernel.s"), std::strlen("kernel.s"), "program.tensor");
+  }
   return files;
 }
 
@@ -101,6 +111,7 @@ Command new_command() {
       "Make a working workload to edit",
       {{"check", "KIND",
         "file (expected values; the default), native (your own C) or host (a shipped reference)"},
+       {"tensor", "", "write a tensor program in place of assembly"},
        {"from", "WORKLOAD", "start from a copy of a shipped workload, with its reference kernel"}},
       make_workload};
 }

@@ -44,11 +44,12 @@ Status run_workload(const Invocation& call) {
   const StudyOptions wanted = study_options(call, options.mode);
   options.trace = trace_of(call);
   MachineOutputs outputs(call, architecture, options);
-  Job job = load_job(call.operands[0], call.all("param"), options.mode);
+  const Subject subject{call.operands[0], call.all("param"), false, fitting_of(call)};
+  Job job = subject.load(architecture, options, !call.has("dump"));
   const std::vector<Assignment> dumps = dumps_of(call, job);
 
   const Study done = with_progress(call, options, [&](const RunOptions& shown) {
-    return study({call.operands[0], call.all("param")}, shown, wanted,
+    return study(subject, shown, wanted,
                  [&](const RunOptions& watched) { return run(job, architecture, watched); });
   });
   const RunResult& result = done.result;
@@ -68,6 +69,8 @@ Command run_command() {
               arch_option(),
               param_option(),
               set_option(),
+              fit_option(),
+              tune_option(),
               {"mode", "MODE",
                "timed (the default), functional for values alone, or timing for time alone"},
               {"dump", "BUFFER=FILE", "write a buffer as .npy or .csv, or `model` as .npz", true},

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <ostream>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -33,9 +34,9 @@ std::string host_text(const Workload& workload) {
   const auto declared = [&](std::string_view table, std::string_view name) {
     return root.find(table) != nullptr && root.at(table).find(name) != nullptr;
   };
-  const Job job = Job::prepare(workload, library_folder());
+  const Job job = Job::prepare(workload, library_folder(), {fit_to({})});
   std::string added;
-  for (const JobBuffer& buffer : job.buffers) {
+  for (const JobBuffer& buffer : job.buffers | std::views::take(job.own_buffers())) {
     if (declared("buffers", buffer.name)) continue;
     added += fmt::format("  {:<16} buffer of {}, {} by default\n", buffer.name,
                          name_of(buffer.array.type()), to_string(buffer.array.shape()));

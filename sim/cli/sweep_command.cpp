@@ -24,6 +24,8 @@ std::vector<Option> plan_options() {
       arch_option(),
       param_option(),
       set_option(),
+      fit_option(),
+      tune_option(),
       technology_option(),
       {"mode", "MODE", "as for run"},
       {"max-cycles", "N", "give up on a point after so many cycles; 0 for no limit"},
@@ -46,6 +48,7 @@ Request request_of(const Invocation& call) {
           .varied = call.all("vary"),
           .sample = call.count("sample"),
           .sample_seed = static_cast<std::int64_t>(call.count("sample-seed").value_or(1)),
+          .fitting = fitting_of(call),
           .mode = mode,
           .max_cycles = call.count("max-cycles"),
           .technology = technology_of(call),
@@ -82,7 +85,8 @@ std::optional<SlurmOptions> slurm_options_of(const Invocation& call) {
   if (call.has("partition")) options.sbatch.push_back("--partition=" + call.text("partition"));
   for (const Option& option : plan_options()) {
     for (const std::string& value : call.all(option.long_name()))
-      options.command.push_back(fmt::format("--{}={}", option.long_name(), value));
+      options.command.push_back("--" + option.long_name() +
+                                (option.value.empty() ? "" : "=" + value));
   }
   return options;
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/file.hpp"
 #include "sim/embedding/control_registers.hpp"
 #include "sim/embedding/loading.hpp"
 #include "sim/embedding/platform_memory.hpp"
@@ -31,7 +32,7 @@ struct Accelerator::Parts {
   Parts(const std::string& workload, const Setup& setup)
       : architecture(architecture_of(setup)),
         costs(technology(setup.technology)),
-        job(job_of(workload, setup)),
+        job(job_of(workload, setup, false)),
         max_cycles(setup.max_cycles),
         initial(buffers_of(job)) {
     // Nothing is checked, but a workload's metrics may quote its reference kernel.
@@ -90,19 +91,21 @@ bool Accelerator::Parts::check_layout() {
 
 RunResult Accelerator::Parts::simulate(tlm::tlm_fw_transport_if<>& target,
                                        const PlatformClock& clock) {
-  const std::vector<Buffer> buffers = job.memory();
+  std::vector<Buffer> buffers = job.memory();
+  buffers.resize(initial.size());  // the compiler's stay inside the accelerator
   PlatformMemory outside(target, clock, architecture, buffers, registers.bases);
   const Cycle loading = outside.load();
-  for (const JobBuffer& buffer : job.buffers) hash_again(job, buffer);
+  for (const Buffer& buffer : buffers) {
+    job.hashes["buffer:" + buffer.name] =
+        content_hash({reinterpret_cast<const char*>(buffer.bytes.data()), buffer.bytes.size()});
+  }
   RunResult found{job.workload.name, job.workload.parameters, job.hashes, architecture};
   add_copying(found, "copy-in", loading, cause_named("idle"));
 
   run_launches(job, {.max_cycles = max_cycles, .external_memory = &outside}, found);
   add_copying(found, "write-back", outside.write_back(found.total.cycles - loading),
               cause_named("drain"));
-  found.metrics = job.metrics();
-  found.warnings = job.warnings;
-  found.data = job.data;
+  found.add_findings(job);
   return found;
 }
 

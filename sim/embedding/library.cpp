@@ -31,18 +31,6 @@ BufferData copy_of(const std::string& name, const Array& array) {
           {array.bytes().begin(), array.bytes().end()}};
 }
 
-void give_input(Job& job, const std::string& name, const std::vector<std::byte>& bytes) {
-  const Array& array = job.array(name);
-  if (bytes.size() != array.bytes().size()) {
-    job.refuse(fmt::format("buffer '{}' is {} of {}, or {} bytes, but its input has {}", name,
-                           to_string(array.shape()), name_of(array.type()), array.bytes().size(),
-                           bytes.size()));
-  }
-  JobBuffer& buffer = *std::ranges::find(job.buffers, name, &JobBuffer::name);
-  std::ranges::copy(bytes, buffer.array.bytes().begin());
-  hash_again(job, buffer);
-}
-
 Study study_of(const Setup& setup, const std::function<RunResult(const RunOptions&)>& simulate) {
   RunOptions options{.mode = mode_of(setup), .max_cycles = setup.max_cycles};
   if (!setup.trace.empty()) options.trace = setup.trace;
@@ -55,24 +43,20 @@ Architecture architecture_of(const Setup& setup) {
   return load_architecture(setup.architecture, assignments(setup.settings));
 }
 
-Job job_of(const std::string& workload, const Setup& setup) {
+Job job_of(const std::string& workload, const Setup& setup, bool inputs_known) {
   if (setup.mode == Setup::Mode::timing && !(setup.inputs.empty() && setup.trace.empty()))
     throw InputError("inputs and traces need the values that timing mode skips");
-  Job job = load_job(workload, assignments(setup.parameters), mode_of(setup));
-  for (const auto& [name, bytes] : setup.inputs) give_input(job, name, bytes);
-  return job;
-}
-
-void hash_again(Job& job, const JobBuffer& buffer) {
-  const std::span<const std::byte> bytes = buffer.array.bytes();
-  job.hashes["buffer:" + buffer.name] =
-      content_hash({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  return load_job(workload, assignments(setup.parameters), mode_of(setup),
+                  {.fit = fit_to(architecture_of(setup)),
+                   .inputs = setup.inputs,
+                   .inputs_known = inputs_known});
 }
 
 std::vector<BufferData> buffers_of(const Job& job) {
   std::vector<BufferData> copies;
   copies.reserve(job.buffers.size());
-  for (const JobBuffer& buffer : job.buffers) copies.push_back(copy_of(buffer.name, buffer.array));
+  for (std::size_t i = 0; i < job.own_buffers(); ++i)
+    copies.push_back(copy_of(job.buffers[i].name, job.buffers[i].array));
   return copies;
 }
 

@@ -15,10 +15,9 @@ struct Result::Parts {
 
 Architecture architecture_of(const Setup& setup);
 /// With the setup's inputs in its buffers.
-Job job_of(const std::string& workload, const Setup& setup);
-/// Makes the job's hash of a buffer say what it now holds.
-void hash_again(Job& job, const JobBuffer& buffer);
+Job job_of(const std::string& workload, const Setup& setup, bool inputs_known = true);
 
+/// The workload's own, without the compiler's.
 std::vector<BufferData> buffers_of(const Job& job);
 
 /// Calls `body` with a ledger of its own, and turns the simulator's errors into the public one.

@@ -45,7 +45,8 @@ void run_launches(const Launches& launches, const RunOptions& options, RunResult
   result.cpu_seconds = cpu_seconds() - before;
 }
 
-void run_launches(Job& job, const RunOptions& options, RunResult& result) {
+void run_launches(Job& job, const RunOptions& options, RunResult& result,
+                  const std::function<void(const Launch&)>& before_each) {
   std::vector<ExecutionObserver*> observers = options.execution_observers;
   std::optional<TraceWriter> trace;
   if (options.trace) {
@@ -55,6 +56,7 @@ void run_launches(Job& job, const RunOptions& options, RunResult& result) {
   }
   const std::vector<Buffer> memory = job.memory();
   const auto open = [&](std::size_t i) {
+    if (before_each) before_each(job.launches[i]);
     return std::make_unique<Executor>(job.program, job.launches[i], memory, observers);
   };
   const auto survey = [&](const Launch& launch, std::uint64_t limit) {

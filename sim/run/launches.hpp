@@ -19,6 +19,7 @@ struct Launches {
 void run_launches(const Launches& launches, const RunOptions& options, RunResult& result);
 
 /// Executes the job's program on its buffers, and records a trace if the options ask for one.
-void run_launches(Job& job, const RunOptions& options, RunResult& result);
+void run_launches(Job& job, const RunOptions& options, RunResult& result,
+                  const std::function<void(const Launch&)>& before_each = {});
 
 }  // namespace hdcsim

@@ -20,19 +20,4 @@ bool is_trace(const std::filesystem::path& path);
 RunResult replay(const std::filesystem::path& trace, const Architecture& architecture,
                  const RunOptions& options = {});
 
-/// A workload or a trace that is to be timed more than once.
-struct Subject {
-  std::string operand;                ///< a shipped workload's name, or a path
-  std::vector<std::string> settings;  ///< a workload's NAME=VALUE
-  bool trace = false;
-
-  /// Loads it afresh, since a run changes a job's buffers. Throws InputError or ProgramFault.
-  [[nodiscard]] RunResult simulate(const Architecture& architecture,
-                                   const RunOptions& options = {}) const {
-    if (trace) return replay(operand, architecture, options);
-    Job job = load_job(operand, settings, options.mode);
-    return run(job, architecture, options);
-  }
-};
-
 }  // namespace hdcsim

@@ -3,30 +3,17 @@
 #include <algorithm>
 #include <ctime>
 
+#include "base/ratio.hpp"
+#include "models/memory/dram_device.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/launches.hpp"
 #include "sim/run/writes.hpp"
+#include "workloads/compiler/compiler.hpp"
+#include "workloads/job/parts.hpp"
 #include "workloads/job/reference_library.hpp"
 
 namespace hdcsim {
 namespace {
-
-/// Reading a pipe a second time would give nothing, or wait for ever.
-bool can_load_again(const Workload& workload) {
-  std::vector<std::filesystem::path> paths;
-  paths.reserve(workload.parameters.size());
-  for (const Parameter& parameter : workload.parameters) paths.emplace_back(parameter.text());
-  if (const Node* buffers = workload.document.root.find("buffers")) {
-    for (const Node& buffer : buffers->table()) {
-      for (const Node& field : buffer.table()) {
-        if (const auto* text = std::get_if<std::string>(&field.value))
-          paths.push_back(workload.folder / *text);
-      }
-    }
-  }
-  std::error_code ignored;
-  return std::ranges::none_of(paths, [&](const auto& path) { return is_other(path, ignored); });
-}
 
 /// The first call meets cold caches and unmapped pages, which weigh most on a quick kernel.
 Expectations time_reference(Job& job, bool repeat, RunResult& result) {
@@ -52,8 +39,10 @@ void find_writers(const Job& job, const RunOptions& options, RunResult& result) 
   std::vector<Mismatch>& mismatches = result.check.mismatches;
   if (mismatches.empty() || !can_load_again(job.workload)) return;
   try {
-    Job again = Job::prepare(job.workload, library_folder());
-    if (again.hashes != job.hashes) return;
+    Loading whole = job.loading;
+    whole.in_parts = false;
+    Job again = Job::prepare(job.workload, library_folder(), whole);
+    if (job.parts.empty() && again.hashes != job.hashes) return;
     LastWriters writers(again, mismatches);
     RunResult unused{.architecture = result.architecture, .mode = result.mode};
     run_launches(again,
@@ -64,8 +53,8 @@ void find_writers(const Job& job, const RunOptions& options, RunResult& result) 
     for (std::size_t i = 0; i < mismatches.size(); ++i) {
       Mismatch& mismatch = mismatches[i];
       // A caller may have changed the job since loading it, and then this was another run.
-      if (!std::ranges::equal(again.array(mismatch.buffer).bytes(),
-                              job.array(mismatch.buffer).bytes()))
+      if (job.parts.empty() && !std::ranges::equal(again.array(mismatch.buffer).bytes(),
+                                                   job.array(mismatch.buffer).bytes()))
         continue;
       mismatch.writer = writers.writer(i);
       mismatch.written = mismatch.writer.has_value();
@@ -73,6 +62,26 @@ void find_writers(const Job& job, const RunOptions& options, RunResult& result) 
   } catch (const std::runtime_error&) {
     return;  // an input has changed or gone, which must not hide the mismatch
   }
+}
+
+/// Makes each part's inputs just before its launches, and checks its outputs just after them.
+void run_in_parts(Job& job, const RunOptions& options, RunResult& result) {
+  std::size_t begun = 0;
+  Expectations expected;
+  double between_parts = 0;
+  run_launches(job, options, result, [&](const Launch& next) {
+    if (begun > 0 && next.name == job.parts[begun - 1].name) return;
+    const double start = cpu_seconds();
+    if (begun > 0) end_part(job, begun - 1, std::move(expected), result.check);
+    begin_part(job, begun);
+    const double before_reference = cpu_seconds();
+    expected = job.host->reference_of_part(job, begun++);
+    result.all_reference_seconds += cpu_seconds() - before_reference;
+    between_parts += cpu_seconds() - start;
+  });
+  end_part(job, begun - 1, std::move(expected), result.check);
+  result.cpu_seconds -= between_parts;
+  result.reference_seconds = result.all_reference_seconds;
 }
 
 }  // namespace
@@ -100,15 +109,54 @@ void RunResult::add_launch(const std::string& name, const Statistics& statistics
   total += statistics;
 }
 
+void RunResult::add_findings(const Job& job) {
+  metrics = job.metrics();
+  warnings = job.warnings;
+  data = job.data;
+  fit = job.loading.fit;
+  if (job.compiled) kernels = job.compiled->choices;
+}
+
 Workload load_workload(const std::string& name_or_path, const std::vector<std::string>& settings) {
   Workload workload = Workload::load(name_or_path, workloads_folder());
   for (const std::string& setting : settings) workload.set(Assignment::parse("-p", setting));
   return workload;
 }
 
-Job load_job(const std::string& name_or_path, const std::vector<std::string>& settings, Mode mode) {
-  return Job::prepare(load_workload(name_or_path, settings), library_folder(),
-                      mode == Mode::timing);
+Fit fit_to(const Architecture& architecture) {
+  Fit fit{architecture.name};
+  for (const Parameter& parameter : architecture.parameters())
+    fit.sizes["machine." + parameter.key] = parameter.value;
+  // Reading a copy leaves it known which keys the machine itself has read.
+  const Architecture machine = architecture;
+  const DramDevice dram = DramDevice::of(machine);
+  fit.sizes["machine.cores"] = static_cast<std::int64_t>(machine.cores());
+  fit.sizes["machine.dram.bytes_per_cycle"] =
+      ratio(2000 * machine.integer("dram.channels") * dram.bus_bytes, dram.clock_ps) /
+      machine.real("clock_ghz");
+  return fit;
+}
+
+Job load_job(const std::string& name_or_path, const std::vector<std::string>& settings, Mode mode,
+             Loading loading) {
+  loading.for_timing = mode == Mode::timing;
+  return Job::prepare(load_workload(name_or_path, settings), library_folder(), loading);
+}
+
+bool can_load_again(const Workload& workload) {
+  std::vector<std::filesystem::path> paths;
+  paths.reserve(workload.parameters.size());
+  for (const Parameter& parameter : workload.parameters) paths.emplace_back(parameter.text());
+  if (const Node* buffers = workload.document.root.find("buffers")) {
+    for (const Node& buffer : buffers->table()) {
+      for (const Node& field : buffer.table()) {
+        if (const auto* text = std::get_if<std::string>(&field.value))
+          paths.push_back(workload.folder / *text);
+      }
+    }
+  }
+  std::error_code ignored;
+  return std::ranges::none_of(paths, [&](const auto& path) { return is_other(path, ignored); });
 }
 
 Architecture load_architecture(const std::string& name_or_path,
@@ -129,16 +177,18 @@ RunResult run(Job& job, const Architecture& architecture, const RunOptions& opti
   const bool values = options.mode != Mode::timing;
   if (values == job.timing_plan.has_value())
     throw std::logic_error("the job was loaded for another mode");
-  if (values) {
-    set_expectations(job, job.host != nullptr
-                              ? time_reference(job, options.repeat_reference, result)
-                              : Expectations{});
+  if (job.parts.empty()) {
+    if (values) {
+      set_expectations(job, job.host != nullptr
+                                ? time_reference(job, options.repeat_reference, result)
+                                : Expectations{});
+    }
+    run_launches(job, options, result);
+    if (values) result.check = check_outputs(job);
+  } else {
+    run_in_parts(job, options, result);
   }
-  run_launches(job, options, result);
-  if (values) result.check = check_outputs(job);
-  result.metrics = job.metrics();
-  result.warnings = job.warnings;
-  result.data = job.data;
+  result.add_findings(job);
   find_writers(job, options, result);
   return result;
 }

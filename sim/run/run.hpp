@@ -66,6 +66,8 @@ struct RunResult {
   Metrics metrics;
   std::vector<std::string> warnings;  ///< the job's
   DataRead data;
+  Fit fit;
+  std::vector<KernelChoice> kernels;  ///< of a tensor program
   /// False for a replay whose records could have been others on this machine. A live run follows
   /// its own timing, and is always exact.
   bool replay_exact = true;
@@ -83,6 +85,8 @@ struct RunResult {
   }
   /// A bound on the error of `total.cycles` from skipping groups, relative to the true count.
   [[nodiscard]] double uncertainty() const;
+  /// Takes what the job has to say, once it has run.
+  void add_findings(const Job& job);
   /// Adds a launch, as part of the one before if that has the same name.
   void add_launch(const std::string& name, const Statistics& statistics);
 };
@@ -90,9 +94,13 @@ struct RunResult {
 /// A shipped or a user's workload, with `NAME=VALUE` settings.
 Workload load_workload(const std::string& name_or_path,
                        const std::vector<std::string>& settings = {});
-/// The same, ready to run.
+/// The sizes of a machine, for a program to be fitted to.
+Fit fit_to(const Architecture& architecture);
+/// A workload that is ready to run.
 Job load_job(const std::string& name_or_path, const std::vector<std::string>& settings = {},
-             Mode mode = Mode::timed);
+             Mode mode = Mode::timed, Loading loading = {fit_to({})});
+/// Reading a pipe a second time would give nothing, or wait for ever.
+bool can_load_again(const Workload& workload);
 
 /// A shipped or a user's architecture, with `KEY=VALUE` settings.
 Architecture load_architecture(const std::string& name_or_path,

@@ -26,6 +26,7 @@ hdcsim_fuzz_target(data_files hdcsim_workloads)
 hdcsim_fuzz_target(hosts hdcsim_workloads)
 hdcsim_fuzz_target(recorded_traces hdcsim_traces hdcsim_models)
 hdcsim_fuzz_target(settings hdcsim_workloads hdcsim_models)
+hdcsim_fuzz_target(tensor_programs hdcsim_workloads hdcsim_models)
 hdcsim_fuzz_target(text_traces hdcsim_traces hdcsim_models)
 
 if(HDCSIM_LIBFUZZER)
@@ -41,7 +42,7 @@ if(HDCSIM_LIBFUZZER)
   hdcsim_guide_fuzzer(hdcsim_models models/kernel/architecture.cpp models/physical/technology.cpp)
   hdcsim_guide_fuzzer(hdcsim_traces traces/*.cpp traces/recorded/*.cpp)
   hdcsim_guide_fuzzer(hdcsim_workloads workloads/job/*.cpp workloads/data/*.cpp
-    workloads/hosts/*.cpp workloads/shipped/*/host.cpp)
+    workloads/compiler/*/*.cpp workloads/hosts/*.cpp workloads/shipped/*/host.cpp)
 
   # The one file that it needs of hdcsim_sim.
   target_sources(fuzz_settings PRIVATE ${PROJECT_SOURCE_DIR}/sim/tools/sweep/axis.cpp)

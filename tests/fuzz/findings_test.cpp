@@ -10,9 +10,13 @@ namespace hdcsim::fuzz {
 namespace {
 
 std::map<std::string, Target> all_targets() {
-  return {{"assembly", assembly()}, {"data_files", data_files()},
-          {"hosts", hosts()},       {"recorded_traces", recorded_traces()},
-          {"settings", settings()}, {"text_traces", text_traces()}};
+  return {{"assembly", assembly()},
+          {"data_files", data_files()},
+          {"hosts", hosts()},
+          {"recorded_traces", recorded_traces()},
+          {"settings", settings()},
+          {"tensor_programs", tensor_programs()},
+          {"text_traces", text_traces()}};
 }
 
 TEST_CASE("most seeds get all the way through their fuzz target", "[fuzz]") {

@@ -121,7 +121,9 @@ Job prepared(std::string_view input) {
     workload.set(setting);
   }
   require_small(workload, small->second);
-  Job job = Job::prepare(workload, scratch("none"));
+  const Constants sizes{
+      {"machine.clusters", 2}, {"machine.tile.rows", 16}, {"machine.tile.columns", 16}};
+  Job job = Job::prepare(workload, scratch("none"), {{.sizes = sizes}});
   for (const auto& [place, bytes] : inputs) overwrite(job, place, bytes);
   return job;
 }

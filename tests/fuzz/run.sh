@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-readonly all=(assembly data_files hosts recorded_traces settings text_traces)
+readonly all=(assembly data_files hosts recorded_traces settings tensor_programs text_traces)
 seconds=60
 if [[ ${1:-} =~ ^[0-9]+$ ]]; then
   seconds=$((10#$1))

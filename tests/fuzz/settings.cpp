@@ -49,7 +49,8 @@ void read_workload(const std::filesystem::path& file, const Inputs& parts) {
   if (!is_self_contained(workload)) return;
   write_scratch("p.s", "nop");
   write_scratch("x.csv", "1,2\n3,4\n");
-  static_cast<void>(Job::prepare(workload, scratch("none"), parts[3] == "timing").metrics());
+  static_cast<void>(
+      Job::prepare(workload, scratch("none"), {.for_timing = parts[3] == "timing"}).metrics());
 }
 
 void read_architecture(const std::filesystem::path& file, const Inputs& parts) {

@@ -24,6 +24,7 @@ Target data_files();
 Target hosts();
 Target recorded_traces();
 Target settings();
+Target tensor_programs();
 Target text_traces();
 
 /// Makes a finding of a property that does not hold.

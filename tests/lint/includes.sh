@@ -9,7 +9,8 @@ readonly layers=(
   isa/numbers isa isa/execution isa/instructions isa/assembler isa/analysis
   models/kernel models/physical 'models/units/*' models/memory models/machine
   traces traces/recorded
-  workloads/data workloads/job workloads/reference workloads/hosts 'workloads/shipped/*'
+  workloads/data workloads/compiler/graph workloads/compiler/language workloads/compiler/plan
+  workloads/compiler/emit workloads/compiler workloads/job workloads/reference workloads/hosts 'workloads/shipped/*'
   sim/run sim/report 'sim/tools/*' sim/embedding sim/cli
   tests/support 'tests/*'
 )

@@ -87,7 +87,8 @@ const Record& RecordDecoder::rest_of_record(ByteReader& bytes) {
     if (record_.bits == 0) bytes.refuse("a record's elements have no bits");
   }
   if ((fields_ & field::kResults) != 0) {
-    record_.results = bytes.number_up_to(kMaxRows);
+    record_.results =
+        bytes.number_up_to(instruction.control == Control::wait ? kMaxUnawaited : kMaxRows);
     if (record_.results == 0 && instruction.control != Control::wait)
       bytes.refuse("a reduction has no results");
   }

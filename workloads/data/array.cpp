@@ -4,7 +4,10 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <memory>
 #include <stdexcept>
+#include <sys/mman.h>
+#include <unistd.h>
 #include <utility>
 
 #include <fmt/ranges.h>
@@ -36,6 +39,14 @@ Array::Array(Type type, Shape shape) : type_(type), shape_(std::move(shape)) {
                                  to_string(shape_), name_of(type), kMaxArrayBytes >> 30));
   }
   bytes_ = UntouchedZeros(count * bytes_of(type));
+}
+
+void Array::discard_before(std::size_t end) {
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  void* first = bytes_.data();
+  std::size_t bytes = end * bytes_of(type_);
+  if (std::align(page, page, first, bytes) != nullptr)
+    madvise(first, bytes / page * page, MADV_DONTNEED);
 }
 
 std::size_t Array::columns() const {

@@ -59,6 +59,8 @@ class Array {
 
   /// Changes the shape to another with as many elements.
   void reshape(Shape shape);
+  /// Gives the system back the memory of the first elements, which are then of no more use.
+  void discard_before(std::size_t end);
 
  private:
   void assign(std::span<const std::byte> bytes);

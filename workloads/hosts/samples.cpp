@@ -165,12 +165,17 @@ LabelledSamples load_samples(Job& job, const Split& split) {
     parts.push_back({describe_part("train", train), samples.train_labels, true});
     warn_of_dropped_class(job, train, classes);
   }
-  samples.by_seed = job.text("test").empty() && test.files.samples == train.files.samples &&
-                    split.test_every == 0;
+  const bool one_source = job.text("test").empty() && test.files.samples == train.files.samples;
+  const bool drawn = one_source && split.test_every == 0 && !job.text("train").empty();
+  if (one_source) {
+    samples.split = split.test_every > 0 ? fmt::format("test_every={}", split.test_every)
+                                         : fmt::format("seed={}", job.integer("seed"));
+  }
+  if (drawn) samples.split += fmt::format(" test_fraction={}", split.test_fraction);
   parts.push_back({.read = describe_part("test", test),
                    .labels = samples.test_labels,
                    .tests = true,
-                   .drawn = samples.by_seed && !job.text("train").empty()});
+                   .drawn = drawn});
   review_data(job, classes, parts);
   samples.columns = take_rows(train, {}, 0);
   samples.train = std::move(train.features);

@@ -13,8 +13,8 @@ struct LabelledSamples {
   std::vector<std::int32_t> test_labels;   ///< none for queries
   /// The labels of both sets in order: by value if all are numbers, else as text.
   std::vector<std::string> classes;
-  Dataset columns;       ///< the training samples without their rows
-  bool by_seed = false;  ///< whether the seed made up the test samples, or chose them
+  Dataset columns;    ///< the training samples without their rows
+  std::string split;  ///< the settings that made up the test samples or chose them, if any did
 };
 
 /// What to do if the user gives only one of the two files. By default, refuse.

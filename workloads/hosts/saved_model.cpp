@@ -16,6 +16,10 @@ std::vector<std::string> model_buffers(const ModelLayout& layout) {
   return names;
 }
 
+bool injects_faults(const Job& job) {
+  return job.real("class_faults") > 0 || job.real("item_faults") > 0;
+}
+
 }  // namespace
 
 ModelFile save_model(const Job& job, const ModelLayout& layout,
@@ -24,6 +28,7 @@ ModelFile save_model(const Job& job, const ModelLayout& layout,
   for (const std::string& key : layout.settings) model.put(key, job.constants.at(key));
   model.put("tie_seed", job.integer("tie_seed"));
   model.put("classes", classes);
+  if (injects_faults(job)) model.put("faults", std::int64_t{1});
   model.put("class_type", std::string(job.integer("integer_classes") != 0 ? "integer" : "binary"));
   for (const std::string& name : model_buffers(layout)) model.put(name, job.array(name, Type::u64));
   // Classes that were loaded as bits have no sums.
@@ -57,15 +62,17 @@ std::optional<ModelFile> open_model(Job& job, const ModelLayout& layout) {
   ModelFile model = ModelFile::read(job.text("model"), layout.workload);
   for (const std::string& key : layout.settings) take_setting(job, model, key);
   job.constants["tie_seed"] = model.array("tie_seed", Type::i64, {}).view<std::int64_t>()[0];
+  if (model.has("faults") && injects_faults(job))
+    job.warn("the model was saved with its faults, and the same seed flips those bits back.");
   return model;
 }
 
-void warn_of_test_seed(const Job& job) {
-  if (job.integer("tie_seed") == job.integer("seed")) return;
-  job.warn(
-      fmt::format("seed {} picks the test samples, but the model was trained with seed {}, so they "
-                  "are not those that it was kept from; give that seed, or a 'test' of your own.",
-                  job.integer("seed"), job.integer("tie_seed")));
+void warn_of_split(const Job& job, const std::string& now, const std::string& in_training) {
+  if (now.empty() || now == in_training) return;
+  job.warn(fmt::format(
+      "{} picks the test samples, but the model was trained with {}, so they are not those that it "
+      "was kept from; give the same, or a 'test' of your own.",
+      now, in_training.empty() ? "a 'test' file" : in_training));
 }
 
 void load_memory(Job& job, const ModelFile& model, const std::string& name, std::size_t rows) {

@@ -25,8 +25,8 @@ void take_setting(Job& job, const ModelFile& model, const std::string& key);
 /// its constant `tie_seed`, which is otherwise the seed.
 std::optional<ModelFile> open_model(Job& job, const ModelLayout& layout);
 
-/// For a run whose seed makes up its test samples, or holds them out.
-void warn_of_test_seed(const Job& job);
+/// Compares the settings that pick this run's test samples, if any do, with those of the training.
+void warn_of_split(const Job& job, const std::string& now, const std::string& in_training);
 
 /// Provides one of its item memories.
 void load_memory(Job& job, const ModelFile& model, const std::string& name, std::size_t rows);

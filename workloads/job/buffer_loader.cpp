@@ -148,16 +148,16 @@ void check_total_bytes(const Job& job, const Location& where) {
   }
 }
 
-void fill_randomly(JobBuffer& buffer, std::int64_t seed) {
+void fill_randomly(JobBuffer& buffer, std::int64_t seed, std::size_t first, std::size_t end) {
   if (!buffer.random_range) return;
   Array& array = buffer.array;
   const Array& ends = *buffer.random_range;
-  SeededRandom random(seed, buffer.name);
+  SeededRandom random(seed, buffer.name, first);
   const std::uint64_t low = extend(array.type(), ends.bits(0));
   const std::uint64_t count = extend(array.type(), ends.bits(1)) - low + 1;
   const double least = ends.value(0);
   const double most = ends.value(1);
-  for (std::size_t i = 0; i < array.size(); ++i) {
+  for (std::size_t i = first; i < std::min(end, array.size()); ++i) {
     if (is_float(array.type())) {
       array.set_value(i, random.uniform(least, most));
     } else {

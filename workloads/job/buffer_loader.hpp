@@ -15,6 +15,7 @@ void complete_buffers(const Node& buffers, Job& job);
 void check_total_bytes(const Job& job, const Location& where);
 
 /// Fills a buffer that has a `random_range`.
-void fill_randomly(JobBuffer& buffer, std::int64_t seed);
+void fill_randomly(JobBuffer& buffer, std::int64_t seed, std::size_t first = 0,
+                   std::size_t end = SIZE_MAX);
 
 }  // namespace hdcsim

@@ -29,6 +29,7 @@ bool agree(const JobBuffer& buffer, std::size_t actual_at, std::size_t expected_
   const double wanted = expected.values.value(expected_at);
   // Hosts differ in the bits of a NaN.
   if (std::isnan(actual) && std::isnan(wanted)) return true;
+  if (!buffer.comparison.signed_zeros && actual == 0 && wanted == 0) return true;
   if (buffer.comparison.kind != Comparison::Kind::bound || !std::isfinite(wanted)) return false;
   const double bound = expected.bounds.empty() ? 0 : expected.bounds.at(expected_at);
   return std::abs(actual - wanted) <=
@@ -85,27 +86,39 @@ void set_expectations(Job& job, Expectations native) {
         refuse_misfit(buffer, found->second.values);
       continue;
     }
-    if (found == native.end()) {
-      throw InputError(buffer.declared_at,
-                       fmt::format("buffer '{}' has a check, but neither 'expect' nor a reference "
-                                   "kernel says what it should hold{}",
-                                   buffer.name, offered(native)));
-    }
-    Array& values = found->second.values;
-    if (values.type() != buffer.array.type() || values.size() != buffer.array.size())
-      refuse_misfit(buffer, values);
-    values.reshape(buffer.array.shape());
-    buffer.expected = std::move(found->second);
+    expect(buffer, native);
   }
+}
+
+void expect(JobBuffer& buffer, Expectations& native) {
+  const auto found = native.find(buffer.name);
+  if (found == native.end()) {
+    throw InputError(buffer.declared_at,
+                     fmt::format("buffer '{}' has a check, but neither 'expect' nor a reference "
+                                 "kernel says what it should hold{}",
+                                 buffer.name, offered(native)));
+  }
+  Array& values = found->second.values;
+  if (values.type() != buffer.array.type() || values.size() != buffer.array.size())
+    refuse_misfit(buffer, values);
+  values.reshape(buffer.array.shape());
+  buffer.expected = std::move(found->second);
+}
+
+void CheckResult::add(const JobBuffer& buffer, std::size_t first) {
+  if (std::ranges::count(buffers, buffer.name) == 0) buffers.push_back(buffer.name);
+  std::optional<Mismatch> mismatch = compare(buffer);
+  if (!mismatch) return;
+  mismatch->index += first;
+  const auto earlier = std::ranges::find(mismatches, buffer.name, &Mismatch::buffer);
+  if (earlier == mismatches.end()) return mismatches.push_back(std::move(*mismatch));
+  earlier->count += mismatch->count;
 }
 
 CheckResult check_outputs(const Job& job) {
   CheckResult result;
   for (const JobBuffer& buffer : job.buffers) {
-    if (buffer.comparison.kind == Comparison::Kind::none) continue;
-    result.buffers.push_back(buffer.name);
-    if (std::optional<Mismatch> mismatch = compare(buffer))
-      result.mismatches.push_back(std::move(*mismatch));
+    if (buffer.comparison.kind != Comparison::Kind::none) result.add(buffer);
   }
   return result;
 }

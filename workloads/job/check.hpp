@@ -31,6 +31,9 @@ struct CheckResult {
   std::vector<std::string> buffers;  ///< that were compared
   std::vector<Mismatch> mismatches;
 
+  /// Compares a buffer, or the piece of one that starts at element `first`.
+  void add(const JobBuffer& buffer, std::size_t first = 0);
+
   /// Nothing, if nothing was compared.
   [[nodiscard]] std::optional<bool> passed() const {
     return buffers.empty() ? std::nullopt : std::optional(mismatches.empty());
@@ -40,6 +43,9 @@ struct CheckResult {
 /// Gives each checked buffer its expected values: its own, or else those that the host's reference
 /// kernel made.
 void set_expectations(Job& job, Expectations native);
+
+/// Gives a buffer that has a check its values from those of a reference kernel.
+void expect(JobBuffer& buffer, Expectations& native);
 
 CheckResult check_outputs(const Job& job);
 

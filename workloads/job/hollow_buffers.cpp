@@ -6,6 +6,7 @@ namespace hdcsim {
 
 JobBuffer& provide_hollow(Job& job, const std::string& name, Type type, const Array::Shape& shape) {
   JobBuffer& buffer = job.provide(name, Array(type, {0}));
+  buffer.hollow_shape = shape;
   const auto size = static_cast<std::int64_t>(element_count(shape));
   const auto rows = static_cast<std::int64_t>(shape.front());
   job.constants[name + ".rows"] = rows;
@@ -23,8 +24,7 @@ void make_solid(const Job& job, JobBuffer& buffer) {
   if (job.size(buffer.name + ".bytes") > kMaxArrayBytes) {
     job.refuse("buffer '" + buffer.name + "' may be read, and is too large to hold");
   }
-  buffer.array = Array(buffer.array.type(),
-                       {job.size(buffer.name + ".rows"), job.size(buffer.name + ".columns")});
+  buffer.array = Array(buffer.array.type(), buffer.hollow_shape);
 }
 
 std::span<std::byte> hollow_bytes(const Job& job, const JobBuffer& buffer) {

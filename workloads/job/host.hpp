@@ -24,6 +24,12 @@ struct Expected {
 using Expectations = std::map<std::string, Expected>;
 using Metrics = std::vector<std::pair<std::string, Constant>>;
 
+/// The launches of one name, if they alone touch a stretch of some buffers.
+struct Part {
+  std::string name;
+  std::map<std::string, std::pair<std::size_t, std::size_t>> stretches;  ///< first element, and end
+};
+
 class Host {
  public:
   virtual ~Host() = default;
@@ -34,6 +40,12 @@ class Host {
 
   /// Runs the native reference kernel on the buffers as they are before the first launch.
   virtual Expectations reference(const Job& job) = 0;
+
+  /// If its work falls into parts that share no data, a run need hold only one at a time. Each has
+  /// stretches of the same buffers, further on than those of the one before.
+  [[nodiscard]] virtual std::vector<Part> parts() const { return {}; }
+  /// As `reference`, for the stretches of one part.
+  virtual Expectations reference_of_part(const Job& /*job*/, std::size_t /*part*/) { return {}; }
 
   /// What it has to say about the inputs. These are among the metrics in every mode.
   [[nodiscard]] virtual Metrics remarks() const { return {}; }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "workloads/compiler/compiler.hpp"
 #include "workloads/job/hollow_buffers.hpp"
 
 namespace hdcsim {
@@ -80,6 +81,10 @@ const Array& Job::array(std::string_view name, Type type) const {
   if (found == nullptr || found->array.type() != type)
     refuse_for_host(*this, fmt::format("a buffer '{}' of {}", name, name_of(type)));
   return found->array;
+}
+
+std::size_t Job::own_buffers() const {
+  return buffers.size() - (compiled ? compiled->buffers.size() : 0);
 }
 
 std::vector<Buffer> Job::memory() {

@@ -7,6 +7,7 @@
 #include "isa/analysis/timing_plan.hpp"
 #include "isa/execution/address_space.hpp"
 #include "workloads/data/reading.hpp"
+#include "workloads/job/fit.hpp"
 #include "workloads/job/host.hpp"
 #include "workloads/job/workload.hpp"
 
@@ -19,6 +20,7 @@ struct Comparison {
   Kind kind = Kind::none;
   double absolute = 0;
   double relative = 0;
+  bool signed_zeros = true;  ///< 0 and -0 differ in an exact check
 };
 
 struct JobBuffer {
@@ -27,8 +29,19 @@ struct JobBuffer {
   Comparison comparison;
   std::optional<Expected> expected;  ///< from the workload file; otherwise the host gives it
   Location declared_at;
+  Array::Shape hollow_shape;
   std::optional<Array>
       random_range;  ///< the least and the most of its random values, if it has those
+};
+
+/// What a job is loaded for.
+struct Loading {
+  Fit fit;
+  bool for_timing = false;  ///< it can run in that mode only, and its unneeded buffers stay empty
+  bool in_parts = false;    ///< nobody reads its buffers afterwards, so it need not hold them whole
+  /// What buffers hold at the start, in place of the workload's own values.
+  std::map<std::string, std::vector<std::byte>> inputs;
+  bool inputs_known = true;  ///< false if any buffer may hold something else when the run starts
 };
 
 struct Job {
@@ -36,9 +49,8 @@ struct Job {
   static constexpr std::uint64_t kDefaultMaxCycles = 1'000'000'000;
 
   /// `library` is the folder of assembly files that any program may include.
-  /// A job `for_timing` can run in that mode only, and its unneeded buffers stay empty.
   static Job prepare(const Workload& workload, const std::filesystem::path& library,
-                     bool for_timing = false);
+                     const Loading& loading);
 
   // A parameter or constant. These throw InputError if it is absent or of another kind.
   [[nodiscard]] std::int64_t integer(std::string_view name) const;
@@ -54,6 +66,9 @@ struct Job {
   /// The same, if its elements are of that type.
   [[nodiscard]] const Array& array(std::string_view name, Type type) const;
 
+  /// How many buffers are the workload's own. The compiler's come after them.
+  [[nodiscard]] std::size_t own_buffers() const;
+
   /// The buffers as the simulated program addresses them.
   std::vector<Buffer> memory();
 
@@ -68,13 +83,17 @@ struct Job {
   [[noreturn]] void refuse(std::string_view cause) const;
 
   Workload workload;
+  Loading loading;
   Constants constants;
   std::deque<JobBuffer> buffers;
+  std::string more_statements;               ///< from the host, to follow those of a tensor program
+  std::shared_ptr<const Compiled> compiled;  ///< if the program is a tensor program
   Program program;
   std::vector<Launch> launches;               ///< neighbours with one name are reported as one
   std::unique_ptr<Host> host;                 ///< null if the workload has none
   mutable std::vector<std::string> warnings;  ///< scoring a finished job may add to them
   DataRead data;                              ///< empty unless the host reads labelled data
+  std::vector<Part> parts;                    ///< if it is held a part at a time
   std::optional<TimingPlan> timing_plan;
   std::uint64_t max_cycles = kDefaultMaxCycles;
   std::map<std::string, std::string>

@@ -10,6 +10,7 @@
 #include "workloads/job/fields.hpp"
 #include "workloads/job/hollow_buffers.hpp"
 #include "workloads/job/job.hpp"
+#include "workloads/job/parts.hpp"
 #include "workloads/job/reference_library.hpp"
 
 // The generated list needs Host.
@@ -28,15 +29,6 @@ std::unique_ptr<Host> make_host(const Node& node) {
     names.emplace_back(name);
   }
   node.refuse(fmt::format("unknown host '{}'{}", node.text(), suggestion(node.text(), names)));
-}
-
-void assemble(Job& job, const std::filesystem::path& library) {
-  AssemblyOptions options{.constants = job.constants, .include_folders = {library}};
-  for (const JobBuffer& buffer : job.buffers) options.buffers.push_back(buffer.name);
-  Assembly assembly =
-      assemble_file(job.workload.folder / job.workload.document.root.at("program").text(), options);
-  job.program = std::move(assembly.program);
-  for (const auto& [file, hash] : assembly.file_hashes) job.hashes["program:" + file] = hash;
 }
 
 /// As in assembly, a buffer's name stands for its address.
@@ -106,6 +98,35 @@ void read_launches(const Node& launches, Job& job) {
   }
 }
 
+/// As with `check`, text that has a quote in it is an expression.
+bool is_chosen(const Node& program) { return program.text().find('\'') != std::string::npos; }
+
+void assemble(Job& job, const std::filesystem::path& library) {
+  const Node& named = job.workload.document.root.at("program");
+  const std::filesystem::path file =
+      job.workload.folder /
+      (is_chosen(named) && !std::filesystem::exists(job.workload.folder / named.text())
+           ? constant_text(evaluate_field(named, job.constants))
+           : named.text());
+  if (file.extension() == kTensorExtension) {
+    const Node* launches = job.workload.document.root.find("launches");
+    if (launches != nullptr && !is_chosen(named))
+      launches->refuse("a tensor program makes its own launches");
+    return compile_program(job, file, library);
+  }
+  AssemblyOptions options{.constants = job.constants, .include_folders = {library}};
+  for (const JobBuffer& buffer : job.buffers) options.buffers.push_back(buffer.name);
+  Assembly assembly = assemble_file(file, options);
+  job.program = std::move(assembly.program);
+  for (const auto& [name, hash] : assembly.file_hashes) job.hashes["program:" + name] = hash;
+  if (const Node* launches = job.workload.document.root.find("launches")) {
+    read_launches(*launches, job);
+  } else {
+    for (const Kernel& kernel : job.program.kernels)
+      job.launches.push_back({kernel.name, kernel.name});
+  }
+}
+
 Metrics declared_metrics(const Job& job) {
   Metrics metrics;
   if (const Node* table = job.workload.document.root.find("metrics")) {
@@ -115,9 +136,44 @@ Metrics declared_metrics(const Job& job) {
   return metrics;
 }
 
-void load_job_parts(Job& job, const std::filesystem::path& library) {
+void give_input(Job& job, const std::string& name, const std::vector<std::byte>& bytes) {
+  const Array& array = job.array(name);
+  if (bytes.size() != array.bytes().size()) {
+    job.refuse(fmt::format("buffer '{}' is {} of {}, or {} bytes, but its input has {}", name,
+                           to_string(array.shape()), name_of(array.type()), array.bytes().size(),
+                           bytes.size()));
+  }
+  JobBuffer& buffer = *std::ranges::find(job.buffers, name, &JobBuffer::name);
+  std::ranges::copy(bytes, buffer.array.bytes().begin());
+  buffer.random_range.reset();
+}
+
+/// Gives the buffers that the run needs now their first values, and hashes the workload's own.
+void fill_buffers(Job& job) {
+  for (std::size_t i = 0; i < job.buffers.size(); ++i) {
+    JobBuffer& buffer = job.buffers[i];
+    const bool unneeded = job.timing_plan && !job.timing_plan->buffer_needed[i];
+    const bool later = !job.parts.empty() && job.parts[0].stretches.contains(buffer.name);
+    if (!unneeded && !later) {
+      if (is_hollow(job, buffer)) {
+        make_solid(job, buffer);
+        check_total_bytes(job, {job.workload.name});
+      }
+      fill_randomly(buffer, job.integer("seed"));
+      fill_narrow_copy(job, buffer);
+    }
+    if (i >= job.own_buffers()) continue;
+    const std::span<const std::byte> bytes = buffer.array.bytes();
+    job.hashes["buffer:" + buffer.name] =
+        unneeded || later
+            ? content_hash(to_string(Array::Shape{job.size(buffer.name + ".rows"),
+                                                  job.size(buffer.name + ".columns")}))
+            : content_hash({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  }
+}
+
+void load(Job& job, const std::filesystem::path& library) {
   const Workload& workload = job.workload;
-  const bool for_timing = job.timing_plan.has_value();
   const Node& root = job.workload.document.root;
   for (const Parameter& parameter : workload.parameters) {
     job.constants[parameter.key] = parameter.value;
@@ -137,50 +193,30 @@ void load_job_parts(Job& job, const std::filesystem::path& library) {
     }
   }
   if (buffers != nullptr) complete_buffers(*buffers, job);
+  for (const auto& [name, bytes] : job.loading.inputs) give_input(job, name, bytes);
   assemble(job, library);
-  if (const Node* launches = root.find("launches")) {
-    read_launches(*launches, job);
-  } else {
-    for (const Kernel& kernel : job.program.kernels)
-      job.launches.push_back({kernel.name, kernel.name});
-  }
   if (const Node* limit = root.find("max_cycles"))
     job.max_cycles = integer_field(*limit, job.constants, 0, INT64_MAX);
   declared_metrics(job);  // so that a mistake in one is found before the run
 
   job.hashes["workload"] = workload.document.hash;
-  if (for_timing) {
-    // A kernel that never runs is no reason to refuse.
-    std::erase_if(job.program.kernels, [&](const Kernel& kernel) {
-      return std::ranges::count(job.launches, kernel.name, &Launch::kernel) == 0;
-    });
+  if (job.timing_plan) {
+    job.program.keep_launched(job.launches);  // a kernel that never runs is no reason to refuse
     job.timing_plan = plan_timing(job.program, job.launches);
+  } else if (job.loading.in_parts) {
+    job.parts = separable_parts(job);
   }
-  for (std::size_t i = 0; i < job.buffers.size(); ++i) {
-    JobBuffer& buffer = job.buffers[i];
-    if (for_timing && !job.timing_plan->buffer_needed[i]) {
-      job.hashes["buffer:" + buffer.name] = content_hash(to_string(
-          Array::Shape{job.size(buffer.name + ".rows"), job.size(buffer.name + ".columns")}));
-      continue;
-    }
-    if (is_hollow(job, buffer)) {
-      make_solid(job, buffer);
-      check_total_bytes(job, {workload.name});
-    }
-    fill_randomly(buffer, job.integer("seed"));
-    const std::span<const std::byte> bytes = buffer.array.bytes();
-    job.hashes["buffer:" + buffer.name] =
-        content_hash({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  }
+  fill_buffers(job);
 }
 
 }  // namespace
 
-Job Job::prepare(const Workload& workload, const std::filesystem::path& library, bool for_timing) {
-  Job job{.workload = workload};
-  if (for_timing) job.timing_plan.emplace();
+Job Job::prepare(const Workload& workload, const std::filesystem::path& library,
+                 const Loading& loading) {
+  Job job{.workload = workload, .loading = loading, .constants = loading.fit.sizes};
+  if (loading.for_timing) job.timing_plan.emplace();
   try {
-    load_job_parts(job, library);
+    load(job, library);
   } catch (const InputError& error) {
     // What was doubtful in a file is often why it does not fit.
     std::string message = error.what();

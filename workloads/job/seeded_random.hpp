@@ -9,8 +9,9 @@ namespace hdcsim {
 
 class SeededRandom {
  public:
-  /// Each `purpose` gives a stream of its own.
-  SeededRandom(std::int64_t seed, std::string_view purpose) : stream_(seed, index_of(purpose)) {}
+  /// Each `purpose` gives a stream of its own, of which it skips the `first` draws.
+  SeededRandom(std::int64_t seed, std::string_view purpose, std::uint64_t first = 0)
+      : stream_(seed, index_of(purpose)), next_(first) {}
 
   std::uint64_t bits() { return stream_.word(next_++); }
   std::uint64_t below(std::uint64_t end) { return bits() % end; }
@@ -27,7 +28,7 @@ class SeededRandom {
   }
 
   RandomStream stream_;
-  std::uint64_t next_ = 0;
+  std::uint64_t next_;
 };
 
 }  // namespace hdcsim

@@ -25,7 +25,7 @@
 
 ; The majority of key xor value over `count` fields. `fields` points at a byte for each, which picks
 ; its row of `values`, and moves on past them. Field i has row i modulo `key_count` of `keys`.
-.macro encode_record vector, fields, count, keys, key_count, values, ties_from = seed
+.macro encode_record vector, fields, count, keys, key_count, values
     .const width = count < 128 ? "i8" : count < 32768 ? "i16" : "i32"
     .scalar next_key, at
     .hyper key, value, ties
@@ -42,13 +42,13 @@
             cadd votes, key
         endloop
     endloop
-    hrand ties, ties_from, tie_stream
+    hrand ties, seed, tie_stream
     cthreshold vector, votes, ties
 .end
 
 ; The signs of `count` 16-bit numbers times a matrix of +-1. `numbers` points at them, and moves on
 ; past them. Number i weights row i modulo `row_count` of `matrix`.
-.macro project vector, numbers, count, matrix, row_count, ties_from = seed
+.macro project vector, numbers, count, matrix, row_count
     .scalar next_row, weight
     .hyper row, ties
     .counter total
@@ -61,6 +61,6 @@
             cadd total, row, weight
         endloop
     endloop
-    hrand ties, ties_from, tie_stream
+    hrand ties, seed, tie_stream
     cthreshold vector, total, ties
 .end

@@ -36,12 +36,12 @@
     end_each index
 .end
 
-; Turns `count` rows of 32-bit `sums` into their majority vectors. The seed `ties_from` breaks ties.
-.macro binarise vectors, sums, count, ties_from = seed
+; Turns `count` rows of 32-bit `sums` into their majority vectors.
+.macro binarise vectors, sums, count
     .scalar index, at
     .hyper ties, vector
     .counter row
-    hrand ties, ties_from, tie_stream
+    hrand ties, seed, tie_stream
     for_each index, count
         mul at, index, sum_bytes
         cload row, [sums + at]

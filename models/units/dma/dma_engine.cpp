@@ -112,11 +112,10 @@ Wait DmaEngine::wait_for(const Record& record, Cycle cycle, ThreadState& thread)
 }
 
 void DmaEngine::finish(ThreadState& thread, Cycle end) {
-  constexpr std::size_t kRemembered = 256;  // one more than `dma.wait` can leave out
   auto& progress = thread.notes<Progress>();
   if (!progress.ends.empty()) end = std::max(end, progress.ends.back());
   progress.ends.push_back(end);
-  if (progress.ends.size() > kRemembered) progress.ends.pop_front();
+  if (progress.ends.size() > kMaxUnawaited + 1) progress.ends.pop_front();
   ++progress.timed;
   resume(thread, end);
   thread.end_work(end);

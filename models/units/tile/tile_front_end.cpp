@@ -1,6 +1,6 @@
 #include "models/units/tile/tile_front_end.hpp"
 
-#include "models/physical/operand_classes.hpp"
+#include "isa/numbers/operand_classes.hpp"
 #include "models/units/tile/tile_hazards.hpp"
 
 namespace hdcsim {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "isa/numbers/operand_classes.hpp"
 #include "models/physical/bill.hpp"
-#include "models/physical/operand_classes.hpp"
 #include "models/units/tile/tile_front_end.hpp"
 
 namespace hdcsim {
@@ -69,6 +69,7 @@ Declarations tile_unit() {
     cycles_parameter("tile.move_latency", 2, "From the last beat of a move to or from a vector register to its result."),
   }, .counters = {
     {"tile.busy_cycles", "cycles", "In which an array was occupied."},
+    {"tile.cells.busy_cycles", "cell-cycles", "The MACs that arrays did, each over its type's rate."},
     {"tile.macs", "MACs", "Multiply-accumulates of tile instructions, on whichever unit they ran."},
   }, .causes = {
     {"tile_busy", "waited for the tile unit to be free"},
@@ -97,19 +98,21 @@ TileUnit::TileUnit(const sc_core::sc_module_name& name, const Context& context)
   }
 }
 
+Cycle TileUnit::at_rate(std::uint64_t macs, const Record& record) const {
+  return static_cast<Cycle>(
+      std::ceil(static_cast<double>(macs) / rates_[static_cast<std::size_t>(record.tile_type)]));
+}
+
 Cycle TileUnit::steps(const Record& record) const {
   const auto [m, n, k] = record.tile;
-  const auto at_rate = [&](std::uint64_t macs) {
-    return static_cast<Cycle>(
-        std::ceil(static_cast<double>(macs) / rates_[static_cast<std::size_t>(record.tile_type)]));
-  };
   const Cycle skew = rows_.value() + columns_.value() - 2;
   if (dataflow_ == Dataflow::weight_stationary) {
     // Each block of Y is shifted in, and then all of X streams past it.
-    return rows_.up(at_rate(k)) * columns_.up(n) * (rows_.value() + m + skew);
+    return rows_.up(at_rate(k, record)) * columns_.up(n) * (rows_.value() + m + skew);
   }
   const std::uint64_t blocks = rows_.up(m) * columns_.up(n);
-  return dataflow_ == Dataflow::broadcast ? at_rate(blocks * k) : blocks * (at_rate(k) + skew);
+  return dataflow_ == Dataflow::broadcast ? at_rate(blocks * k, record)
+                                          : blocks * (at_rate(k, record) + skew);
 }
 
 MultiplyTimes TileUnit::multiply(const Record& record, Cycle earliest) {
@@ -117,8 +120,10 @@ MultiplyTimes TileUnit::multiply(const Record& record, Cycle earliest) {
   if (m != last_.shape.m || n != last_.shape.n || k != last_.shape.k ||
       record.tile_type != last_.type) {
     const Cycle additions = serial_floats_ && is_float(record.tile_type) ? k : 1;
-    last_ = {record.tile, record.tile_type, steps(record), additions * chain_latency_};
+    last_ = {record.tile, record.tile_type, steps(record), additions * chain_latency_,
+             at_rate(std::uint64_t{m} * n * k, record)};
   }
+  cell_cycles_ += last_.cell_cycles;
   const Cycle cycles = last_.steps;
   const Cycle start = array_.occupy(earliest, cycles);
   const Cycle chain = start + std::max(cycles, last_.chain_latency);

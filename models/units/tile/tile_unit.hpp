@@ -38,12 +38,17 @@ class TileUnit : public Unit, public TileInterface {
     Type type = Type::none;
     Cycle steps = 0;
     Cycle chain_latency = 0;
+    Cycle cell_cycles = 0;
   };
+
+  /// The cycles that one cell would take.
+  [[nodiscard]] Cycle at_rate(std::uint64_t macs, const Record& record) const;
 
   Pipe array_{add_unit("tile"), cause_named("tile_busy")};
   Cost last_;
   Divisor rows_{integer("tile.rows")};
   Divisor columns_{integer("tile.columns")};
+  std::uint64_t& cell_cycles_ = add_unit("tile.cells", rows_.value() * columns_.value());
   Dataflow dataflow_ = Dataflow::broadcast;
   std::array<double, kTypeCount> rates_{};
   Cycle chain_latency_ = integer("tile.chain_latency");

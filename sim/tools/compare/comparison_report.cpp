@@ -117,6 +117,8 @@ void add_findings(Report& report, const Contest& contest) {
       report.paragraph(
           fmt::format("Wrong result on {}: {}.", run.result.architecture.name, describe(mismatch)));
     }
+    for (const std::string& sentence : notes_of(run.result))
+      report.paragraph(fmt::format("On {}, {}", run.result.architecture.name, sentence));
   }
 }
 
@@ -190,13 +192,14 @@ Table lines_table(const Contest& contest) {
   return table;
 }
 
-void add_contest(Report& report, const Contest& contest) {
+void add_contest(Report& report, const Contest& contest, const std::vector<std::string>& warnings) {
   const auto add_unless_empty = [&](Table table, Shown shown = Shown::everywhere) {
     if (!table.rows.empty()) report.add(std::move(table), shown);
   };
   report.heading(contest.name);
   report.add(results_table(contest));
   add_findings(report, contest);
+  for (const std::string& sentence : warnings) report.warn(sentence);
   report.add(time_by_cause(contest), "The average core's time, by cause.");
   add_unless_empty(moved_table(contest));
   add_unless_empty(ideal_speedups_table(contest));
@@ -240,12 +243,13 @@ Report comparison_report(const SideBySide& comparison) {
   for (const Architecture& machine : comparison.machines)
     report.title += (&machine == comparison.machines.data() ? " on " : ", ") + machine.name;
   if (contests.size() > 1) report.add(means_table(comparison));
-  for (const Contest& contest : contests) add_contest(report, contest);
+  for (const Contest& contest : contests)
+    add_contest(report, contest,
+                &contest == contests.data() ? comparison.warnings() : std::vector<std::string>());
   report.heading("Area");
   report.add(area_by_unit(contests[0]));
   report.paragraph(estimates, Shown::in_text);
   add_differences(report, comparison);
-  for (const std::string& sentence : comparison.warnings()) report.warn(sentence);
   report.data = comparison_json(comparison);
   return report;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "sim/run/replay.hpp"
+#include "sim/run/subject.hpp"
 #include "sim/tools/profile/profile.hpp"
 
 namespace hdcsim {

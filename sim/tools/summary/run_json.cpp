@@ -77,6 +77,21 @@ Json data_json(const DataRead& data) {
   return json;
 }
 
+Json fit_json(const RunResult& result) {
+  if (result.kernels.empty()) return {};
+  Json json = Object{{"machine", result.fit.machine}, {"tuned", !result.fit.variants.empty()}};
+  for (const KernelChoice& choice : result.kernels) {
+    json["kernels"].push_back(Object{{"name", choice.kernel},
+                                     {"source", choice.source},
+                                     {"result", choice.result},
+                                     {"method", choice.method},
+                                     {"groups", choice.groups},
+                                     {"threads", choice.threads},
+                                     {"launches", choice.launches}});
+  }
+  return json;
+}
+
 Json estimate_json(const Study& study, const Estimate& estimate) {
   Json json = Object{{"technology", estimate.technology}};
   for (const RunFigure& figure : run_figures()) {
@@ -136,6 +151,8 @@ Json run_json(const Study& study) {
   json["launches"] = launches_json(study);
   json["saturations"] = result.saturations;
   json["warnings"] = Json::list_of(warnings_of(study));
+  json["notes"] = Json::list_of(notes_of(result));
+  json["fit"] = fit_json(result);
   json["check"] = check_json(result.check);
   json["metrics"] = Json::object_of(result.metrics);
   json["replay"] = Object{{"exact", result.replay_exact},

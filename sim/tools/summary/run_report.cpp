@@ -2,6 +2,7 @@
 
 #include <cctype>
 #include <cmath>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -44,6 +45,24 @@ Table launch_table(const Study& study) {
   for (const LaunchResult& launch : study.result.launches) add_row(launch.name, launch.statistics);
   if (table.rows.size() != 1) add_row("total", study.result.total);
   return table;
+}
+
+void add_kernels(Report& report, const RunResult& result) {
+  constexpr std::size_t kMostShown = 30;
+  if (result.kernels.empty()) return;
+  report.heading("Kernels");
+  Table table{
+      fmt::format("Kernels, as {} {}", result.fit.variants.empty() ? "fitted to" : "tuned for",
+                  result.fit.machine),
+      {"Kernel", "from", "makes", "groups", "threads", "launches", "with"}};
+  for (const KernelChoice& choice : result.kernels | std::views::take(kMostShown)) {
+    table.rows.push_back({cell(choice.kernel), cell(choice.source), cell(choice.result),
+                          cell(choice.groups), cell(std::uint64_t{choice.threads}),
+                          cell(choice.launches), cell(choice.method)});
+  }
+  report.add(std::move(table));
+  if (result.kernels.size() > kMostShown)
+    report.paragraph(fmt::format("The JSON has {} more.", result.kernels.size() - kMostShown));
 }
 
 void add_utilisation(Report& report, const Study& study) {
@@ -166,6 +185,7 @@ std::string host_times(const RunResult& result) {
 void add_notes(Report& report, const Study& study) {
   const RunResult& result = study.result;
   for (const std::string& sentence : warnings_of(study)) report.warn(sentence);
+  for (const std::string& sentence : notes_of(result)) report.note("Note: " + sentence);
   if (result.uncertainty() > 0) {
     report.note(fmt::format(
         "Note: skipped ahead through {} groups; the figures include an estimate for them, and the "
@@ -223,6 +243,32 @@ std::vector<std::string> warnings_of(const Study& study) {
   return sentences;
 }
 
+std::vector<std::string> notes_of(const RunResult& result) {
+  std::vector<std::string> sentences;
+  const Statistics& total = result.total;
+  const double idle = ratio(total[cause_named("idle")], total.cycles * result.architecture.cores());
+  const std::map<std::string, double> shares = total.utilisation();
+  // Cores may have nothing to do because a unit that they share is full.
+  if (idle > 0.5 &&
+      std::ranges::none_of(shares, [](const auto& unit) { return unit.second > 0.75; })) {
+    sentences.push_back(fmt::format(
+        "most of the machine is unused: its cores have no thread in {:.0f}% of their cycles.",
+        100 * idle));
+  }
+  // A unit that has parts, such as cells, may be busy while most of those are not.
+  for (const auto& [name, share] : shares) {
+    const std::size_t dot = name.find('.');
+    const auto unit = shares.find(name.substr(0, dot));
+    if (unit == shares.end() || unit->second < 0.25 || share >= unit->second / 4) continue;
+    sentences.push_back(
+        fmt::format("most of the {} unit is unused: it is busy in {:.0f}% of the cycles, but its "
+                    "{} in {:.2g}%. "
+                    "The program's work does not fill it.",
+                    unit->first, 100 * unit->second, name.substr(dot + 1), 100 * share));
+  }
+  return sentences;
+}
+
 Report run_report(const Study& study) {
   const auto& [result, analysis] = study;
   const Architecture& machine = result.architecture;
@@ -235,6 +281,7 @@ Report run_report(const Study& study) {
   report.paragraph(report.title + (result.timed() ? ": " : ", ") + report.subtitle, Shown::in_text);
   report.heading("Launches");
   report.add(launch_table(study));
+  if (result.timed()) add_kernels(report, result);
   if (result.total.cycles > 0) {
     add_utilisation(report, study);
     add_stalls(report, study);

@@ -10,6 +10,8 @@ report::Report run_report(const Study& study);
 
 /// What makes the run's results doubtful, a sentence each. Every report repeats these.
 std::vector<std::string> warnings_of(const Study& study);
+/// Sentences on where the program leaves most of the machine unused.
+std::vector<std::string> notes_of(const RunResult& result);
 
 /// The part of its data that is the same whenever the run is repeated.
 Json run_json(const Study& study);

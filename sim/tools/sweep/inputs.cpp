@@ -8,6 +8,7 @@
 #include "base/file.hpp"
 #include "base/file_ledger.hpp"
 #include "sim/run/installation.hpp"
+#include "workloads/compiler/compiler.hpp"
 
 namespace hdcsim::sweep {
 namespace {
@@ -55,8 +56,11 @@ void add_path(Digest& digest, const fs::path& path, const fs::path& results) {
   for (const fs::path& file : files) add_file(digest.add(file.string()), file);
 }
 
-Job load_and_digest(const Plan& plan, std::size_t row, Digest& digest) {
-  const Workload workload = load_workload(plan.request().subject, plan.workload_settings(row));
+Job load_and_digest(const Plan& plan, std::size_t row, bool to_run, Digest& digest) {
+  const Request& request = plan.request();
+  Subject subject{request.subject, plan.workload_settings(row), false, request.fitting};
+  subject.fitting.tune = subject.fitting.tune && to_run;
+  const Workload workload = load_workload(subject.operand, subject.settings);
   // A host may keep what it reads, such as the true labels, out of every buffer. The files are
   // hashed before it reads them, so that a change in between shows as stale.
   for (const Parameter& parameter : workload.parameters) {
@@ -68,10 +72,15 @@ Job load_and_digest(const Plan& plan, std::size_t row, Digest& digest) {
       add_path(digest, split_member(text).file, plan.request().folder);
     }
   }
-  Job job = Job::prepare(workload, library_folder(), plan.request().mode == Mode::timing);
+  Job job = subject.load(plan.architecture(row), {request.mode, request.max_cycles}, true);
   for (const auto& [name, hash] : job.hashes) digest.add(name).add(hash);
   // Buffers with the same bytes may have been read in another shape.
-  for (const auto& [name, value] : job.constants) digest.add(name).add(constant_text(value));
+  for (const auto& [name, value] : job.constants) {
+    const std::string owner = name.substr(0, name.find('.'));
+    const bool fitted = job.loading.fit.sizes.contains(name) ||
+                        (job.compiled && job.compiled->buffers.contains(owner));
+    if (!fitted) digest.add(name).add(constant_text(value));
+  }
   for (const JobBuffer& buffer : job.buffers) {
     if (!buffer.expected) continue;
     const std::span<const std::byte> bytes = buffer.expected->values.bytes();
@@ -82,7 +91,7 @@ Job load_and_digest(const Plan& plan, std::size_t row, Digest& digest) {
 
 }  // namespace
 
-Inputs Inputs::load(const Plan& plan, std::size_t row) {
+Inputs Inputs::load(const Plan& plan, std::size_t row, bool to_run) {
   Inputs inputs;
   Digest digest;
   try {
@@ -90,8 +99,9 @@ Inputs Inputs::load(const Plan& plan, std::size_t row) {
       if (!fs::exists(plan.request().subject))
         throw InputError({plan.request().subject}, "no such file");
       add_path(digest.add(plan.request().subject), plan.request().subject, {});
+      static_cast<void>(plan.architecture(row));
     } else {
-      inputs.job = load_and_digest(plan, row, digest);
+      inputs.job = load_and_digest(plan, row, to_run, digest);
     }
   } catch (const InputError& error) {
     inputs.refusal = error.what();
@@ -111,6 +121,11 @@ std::string fingerprint(const Plan& plan, std::size_t row, const std::string& in
   digest.add(version()).add(build_hash()).add(inputs_hash).add(request.technology.hash());
   digest.add(std::to_string(static_cast<int>(request.mode)));
   digest.add(request.max_cycles ? std::to_string(*request.max_cycles) : "");
+  digest.add(request.fitting.tune ? "tuned" : "");
+  if (request.fitting.machine) {
+    for (const Parameter& parameter : request.fitting.machine->parameters())
+      digest.add(parameter.text());
+  }
   try {
     const Architecture architecture = plan.architecture(row);
     for (const Parameter& parameter : architecture.parameters()) digest.add(parameter.text());

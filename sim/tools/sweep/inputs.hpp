@@ -6,10 +6,11 @@
 
 namespace hdcsim::sweep {
 
-/// The part of a point that does not depend on the machine.
+/// What a point runs. Its hash is the same on every machine, unless the workload file or its
+/// assembly reads the machine's sizes.
 struct Inputs {
-  /// Reads everything afresh.
-  static Inputs load(const Plan& plan, std::size_t row);
+  /// Reads everything afresh. It tunes only a job that is `to_run`.
+  static Inputs load(const Plan& plan, std::size_t row, bool to_run = false);
 
   std::optional<Job> job;  ///< none for a trace, or after a refusal
   std::string refusal;     ///< why it could not be loaded

@@ -11,8 +11,11 @@
 namespace hdcsim::sweep {
 
 Plan::Plan(Request request) : request_(std::move(request)), replays_(is_trace(request_.subject)) {
-  if (replays_ && (!request_.workload_settings.empty() || request_.mode != Mode::timed))
-    throw InputError({request_.subject}, "this is a trace, so -p and --mode do not apply");
+  if (replays_ && (!request_.workload_settings.empty() || request_.mode != Mode::timed ||
+                   request_.fitting.machine || request_.fitting.tune))
+    throw InputError({request_.subject},
+                     "this is a trace, so -p and --mode do not apply, nor --fit and --tune");
+  request_.fitting.check(request_.mode);
   const std::vector<Parameter> workload =
       replays_ ? std::vector<Parameter>{}
                : load_workload(request_.subject, request_.workload_settings).parameters;

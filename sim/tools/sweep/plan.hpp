@@ -1,7 +1,7 @@
 // What a sweep simulates: one workload or trace, and the machine and parameters of each point.
 #pragma once
 
-#include "sim/run/run.hpp"
+#include "sim/run/subject.hpp"
 #include "sim/tools/sweep/axis.hpp"
 
 namespace hdcsim::sweep {
@@ -14,6 +14,7 @@ struct Request {
   std::vector<std::string> varied;  ///< KEY=V1,V2,...
   std::optional<std::uint64_t> sample;
   std::int64_t sample_seed = 1;
+  Fitting fitting;
   Mode mode = Mode::timed;
   std::optional<std::uint64_t> max_cycles;
   Technology technology;

@@ -31,8 +31,8 @@ void add_once(Names& names, const std::string& name) {
   if (!holds(names, name)) names.push_back(name);
 }
 bool reserved(const std::string& name) {
-  static const Names own{"status",   "feasible", "pareto",     "reason",
-                         "warnings", "checked",  "saturations"};
+  static const Names own{"status",   "feasible", "pareto",  "reason",
+                         "warnings", "notes",    "checked", "saturations"};
   return holds(own, name) ||
          (!name.empty() && std::ranges::count(run_figures(), name, &RunFigure::column) > 0);
 }

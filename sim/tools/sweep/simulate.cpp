@@ -1,4 +1,7 @@
 // Runs one point, and turns its result into the figures of a row.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "sim/run/replay.hpp"
 #include "sim/tools/summary/check_text.hpp"
 #include "sim/tools/summary/figures.hpp"
@@ -25,6 +28,7 @@ void add_details(const RunResult& result, std::vector<Figure>& figures) {
         {"breakdown." + std::string(causes()[i].name), count(result.total.breakdown[i])});
   for (const auto& [unit, share] : result.total.utilisation())
     figures.push_back({"utilisation." + unit, share});
+  figures.push_back({"notes", fmt::format("{}", fmt::join(notes_of(result), " | "))});
 }
 
 std::vector<Figure> figures_of(const Plan& plan, const Study& done) {
@@ -49,7 +53,7 @@ std::vector<Figure> figures_of(const Plan& plan, const Study& done) {
 }  // namespace
 
 Outcome simulate_point(const Plan& plan, std::size_t row) {
-  Inputs inputs = Inputs::load(plan, row);
+  Inputs inputs = Inputs::load(plan, row, true);
   Outcome outcome{.fingerprint = fingerprint(plan, row, inputs.hash)};
   const auto fail = [&](Outcome::Status status, const std::string& reason) {
     outcome.status = status;

@@ -1,7 +1,6 @@
 #include "sim/tools/sweep/sweep.hpp"
 
 #include <numeric>
-#include <set>
 
 #include "base/file_ledger.hpp"
 #include "base/processes.hpp"
@@ -18,17 +17,10 @@ Rows all_rows(const Plan& plan) {
 void require_valid_point(const Plan& plan) {
   const auto search = [&](std::size_t /*task*/) -> std::string {
     std::string first;
-    std::set<std::vector<std::string>> tried;
     for (std::size_t row = 0; row < plan.size(); ++row) {
-      try {
-        static_cast<void>(plan.architecture(row));
-        if (!tried.insert(plan.workload_settings(row)).second) continue;
-        const std::string refusal = Inputs::load(plan, row).refusal;
-        if (refusal.empty()) return "";
-        if (first.empty()) first = refusal;
-      } catch (const InputError& error) {
-        if (first.empty()) first = error.what();
-      }
+      const std::string refusal = Inputs::load(plan, row).refusal;
+      if (refusal.empty()) return "";
+      if (first.empty()) first = refusal;
     }
     throw InputError("every point failed to load, so nothing was changed; the first: " + first);
   };
@@ -41,25 +33,33 @@ std::vector<Outcome> gather(const Plan& plan, const Folder& folder, const Rows& 
   const Outcome missing{Outcome::Status::missing,
                         "it did not finish, or its inputs changed while the sweep ran"};
   std::vector<Outcome> outcomes(rows.size());
-  // Points that differ only in their machine share their inputs, which are loaded once.
-  std::map<std::vector<std::string>, std::vector<std::size_t>> sharing;
+  const auto read = [&](std::size_t i, const std::string& hash) {
+    outcomes[i] =
+        folder.read(plan.identity(rows[i]), fingerprint(plan, rows[i], hash)).value_or(missing);
+  };
+  // Points that differ only in their machine usually share their inputs, which are loaded once.
+  std::map<std::vector<std::string>, Rows> sharing;
   for (std::size_t i = 0; i < rows.size(); ++i)
     sharing[plan.workload_settings(rows[i])].push_back(i);
   Rows firsts;
-  for (const auto& [settings, places] : sharing) firsts.push_back(rows[places.front()]);
-  const auto hash_inputs = [&](std::size_t row) {
-    std::string hash = Inputs::load(plan, row).hash;
+  for (const auto& [settings, places] : sharing) firsts.push_back(places.front());
+  const auto hash_inputs = [&](std::size_t i) {
+    std::string hash = Inputs::load(plan, rows[i]).hash;
     // Only this worker's ledger knows what the point reads.
     for (const auto& output : {folder.results(), folder.report()})
       FileLedger::refuse_input(output, "the sweep's output");
     return hash;
   };
+  Rows unmatched;
   run_in_workers(firsts, jobs, hash_inputs, [&](std::size_t first, const Answer& hash) {
-    for (const std::size_t i : sharing.at(plan.workload_settings(first))) {
-      outcomes[i] = folder.read(plan.identity(rows[i]), fingerprint(plan, rows[i], hash.text))
-                        .value_or(missing);
+    for (const std::size_t i : sharing.at(plan.workload_settings(rows[first]))) {
+      read(i, hash.text);
+      if (i != first && outcomes[i].status == missing.status && folder.has(plan.identity(rows[i])))
+        unmatched.push_back(i);
     }
   });
+  run_in_workers(unmatched, jobs, hash_inputs,
+                 [&](std::size_t i, const Answer& hash) { read(i, hash.text); });
   return outcomes;
 }
 

@@ -188,6 +188,17 @@ void add_warnings(Report& report, const Plan& plan, const Results& results) {
   }
 }
 
+void add_unused_note(Report& report, const Results& results) {
+  const auto noted = std::ranges::count_if(results.rows, [](const Row& row) {
+    return row.cells.contains("notes") && !constant_text(row.cells.at("notes")).empty();
+  });
+  if (noted == 0) return;
+  report.note(
+      fmt::format("Note: at {} of {} points the program leaves most of the machine unused, "
+                  "so the ranking may be the program's. See the column `notes`.",
+                  noted, results.rows.size()));
+}
+
 Table settings_table(const Request& request) {
   Table table{.columns = {"Setting", "Value"}};
   const auto add = [&](const std::string& name, const std::vector<std::string>& values) {
@@ -197,6 +208,8 @@ Table settings_table(const Request& request) {
   add("Architecture", {request.architecture});
   add("Architecture parameter", request.architecture_settings);
   add("Workload parameter", request.workload_settings);
+  if (request.fitting.machine) add("Fitted to", {request.fitting.machine->name});
+  if (request.fitting.tune) add("Fit", {"tuned"});
   add("Varied", request.varied);
   if (request.sample)
     add("Sample", {fmt::format("{} points, seed {}", *request.sample, request.sample_seed)});
@@ -212,6 +225,7 @@ Report sweep_report(const Plan& plan, const Results& results) {
   add_front(report, plan, results);
   add_points(report, plan, results);
   add_warnings(report, plan, results);
+  add_unused_note(report, results);
   report.heading("Settings");
   report.add(settings_table(plan.request()), Shown::on_page);
 

@@ -41,7 +41,7 @@ RunResult run_with(const Node& table, const std::string& name, const std::string
       setting.value = (probes / setting.value).string();
     workload.set(setting);
   }
-  Job job = Job::prepare(workload, library_folder());
+  Job job = Job::prepare(workload, library_folder(), {fit_to(architecture)});
   RunResult result = run(job, architecture);
   if (!result.check.mismatches.empty())
     throw std::runtime_error(fmt::format("{} {} gave a wrong result", name, settings));

@@ -84,12 +84,11 @@ TEST_CASE("every report says that counters saturated", "[pitfalls]") {
 TEST_CASE("a wrong encoder that still scores well fails the check", "[pitfalls]") {
   const TempDir folder;
   fs::copy(workloads_folder() / "language", folder.path());
-  fs::copy(library_folder(), folder.path(), fs::copy_options::recursive);
   const double right = run_checked(folder.path()).number("/metrics/accuracy");
-  std::string text = read_text(folder.path() / "hdc.s");
-  const std::string rotation = "gram[n - 2 - i], 1";
-  text.replace(text.find(rotation), rotation.size(), "gram[n - 2 - i], -1");
-  folder.write("hdc.s", text);
+  std::string text = read_text(folder.path() / "language.tensor");
+  const std::string rotation = "]], k)";
+  text.replace(text.find(rotation), rotation.size(), "]], -k)");
+  folder.write("language.tensor", text);
   const Reply wrong = command({"run", folder.path(), "--json", "-"});
   CHECK(wrong.number("/metrics/accuracy") > 0.9 * right);
   CHECK(wrong.json("/check/passed") == "false");

@@ -101,7 +101,7 @@ TEST_CASE("a recording that fails leaves the older trace, and nothing like a new
     require_failure({"run", "gemm", "--trace", trace, "--max-cycles", "100"}, 3, {"100"});
   }
   SECTION("there is no room") {
-    CHECK(run_capped({"--fsize=2000"}, {"run", "gemm", "--trace", trace}).status == 2);
+    CHECK(run_capped({"--fsize=2000"}, {"run", "classify", "--trace", trace}).status == 2);
     require_failure({"run", "gemm", "--trace", "/dev/full"}, 2, {"the disk is full"});
   }
   SECTION("the process is killed") {

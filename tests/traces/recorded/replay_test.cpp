@@ -27,7 +27,8 @@ TEST_CASE("every workload replays as it ran, and if exact, as it would run elsew
     exact[workload] = replayed.json("/replay/exact") == "true";
     const Reply moved = json_of({"replay", trace}, elsewhere);
     CHECK(moved.json("/instructions") == live.json("/instructions"));
-    if (exact[workload]) check_same_counts(json_of({"run", workload}, elsewhere), moved);
+    if (exact[workload])
+      check_same_counts(json_of({"run", workload, "--fit", "default"}, elsewhere), moved);
   }
   for (const char* workload : {"gemm", "language", "classify", "histogram", "network"})
     CHECK(exact.at(workload));

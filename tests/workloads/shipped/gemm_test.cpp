@@ -158,7 +158,7 @@ TEST_CASE("edge multiplies to the same bits more slowly", "[dense]") {
 TEST_CASE("the cycles in docs/workloads.md are those of a run", "[dense]") {
   const std::string page = read_bytes(source_dir() / "docs/workloads.md");
   for (const std::string& style : kStyles) {
-    const Reply reply = run_checked("gemm", {style});
+    const Reply reply = run_checked("gemm", {style, "tile=16"});
     std::string cycles = reply.json("/cycles");
     for (auto at = std::ssize(cycles) - 3; at > 0; at -= 3) cycles.insert(at, ",");
     const std::string row = fmt::format("| `{}` | {} |", style.substr(style.find('=') + 1), cycles);

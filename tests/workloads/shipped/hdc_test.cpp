@@ -36,11 +36,11 @@ TEST_CASE("the dollar of Mexico is the peso", "[hdc]") {
   }
 }
 
-TEST_CASE("classify uses SIMD, atomics and the tile unit", "[hdc]") {
+TEST_CASE("classify uses SIMD, atomics and a search", "[hdc]") {
   const Reply reply = run_checked("classify");
   CHECK(reply.number("/counters/simd.bits") > 0);
   CHECK(reply.number("/counters/load_store.atomics") > 0);
-  CHECK(reply.number("/counters/tile.macs") == 5 * 100 * 10000);
+  CHECK(reply.number("/counters/reduction.bits") == 5 * 100 * 10000);
 }
 
 TEST_CASE("classify takes text labels, many classes, and a class it never trained on", "[hdc]") {

@@ -87,7 +87,7 @@ TEST_CASE("MXINT8 reaches -2, except where that would be infinite", "[dense]") {
   const Matrices files;
   const Arguments parameters{files.csv("x", "-1.995,1\n-3.4028235e38,1\n"), "format=mxint8"};
   CHECK(files.text("mx-quantize", parameters, "codes") == "128,64\n129,0\n");
-  CHECK(files.text("mx-quantize", parameters, "y") == "-2,1\n-3.376239e+38,0\n");
+  CHECK(files.text("mx-quantize", parameters, "y") == "-2,1\n-3.3762391e+38,0\n");
 }
 
 TEST_CASE("the MX workloads take any size, and awkward values", "[dense][bits]") {

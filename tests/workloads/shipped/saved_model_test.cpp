@@ -112,12 +112,21 @@ TEST_CASE("a saved classifier can be retrained, and saved again unchanged", "[mo
   CHECK(read_bytes(again.substr(6)) == read_bytes(model.substr(6)));
 }
 
+TEST_CASE("faults on a model that was saved with faults are warned of", "[model]") {
+  const Models files;
+  const std::string model = files.save("classify", {"dim=100", "class_faults=0.1"});
+  CHECK_THAT(warnings_of("classify", {model, "class_faults=0.1"}), ContainsSubstring("bits back"));
+  CHECK(warnings_of("classify", {model}) == "[]");
+}
+
 TEST_CASE("a saved classifier warns if another seed holds out its test samples", "[model]") {
   const Models files;
   const std::string table = files.table("train", 0, 90);
   const std::string model =
       files.save("classify", {table, "label=kind", "ignore=remark", "dim=100", "seed=5"});
-  CHECK_THAT(warnings_of("classify", {model, table}), ContainsSubstring("trained with seed 5"));
+  CHECK_THAT(warnings_of("classify", {model, table}), ContainsSubstring("trained with seed=5"));
+  CHECK_THAT(warnings_of("classify", {model, table, "seed=5", "test_every=4"}),
+             ContainsSubstring("test_fraction=0.2"));
   CHECK(warnings_of("classify", {model, table, "seed=5"}) == "[]");
 }
 

@@ -131,6 +131,7 @@ class Classify : public Classifier {
 
   [[nodiscard]] std::string saved_model(const Job& job) const override {
     ModelFile model = save_model(job, classify_layout(), classes_);
+    model.put("split", Constant(split_));
     save_features(model, job, columns_, *scale_);
     return model.bytes();
   }
@@ -158,7 +159,9 @@ class Classify : public Classifier {
       model.refuse(fmt::format("the samples have {} features, and the model has {}",
                                samples.test.columns(), columns_.features.columns()));
     }
-    if (samples.by_seed) warn_of_test_seed(job);
+    split_ = constant_text(model.value("split"));
+    warn_of_split(job, samples.split, split_);
+    if (job.size("epochs") > 0) split_ = samples.split;
     if (job.size("epochs") == 0) {
       samples.train = columns_.features;
       samples.train_labels.clear();
@@ -177,6 +180,7 @@ class Classify : public Classifier {
     plan_training(job, job.size("epochs"));
     LabelledSamples samples = load_samples(job, split_of(job, loads_classes(job)));
     columns_ = samples.columns;
+    split_ = samples.split;
     count_ids(job, samples.test.columns());
     scale_ = scale_of(job, samples.train);
     if (projects(job) && !job.text("level_vectors").empty())
@@ -199,7 +203,8 @@ class Classify : public Classifier {
   }
 
   std::vector<std::string> classes_;
-  Dataset columns_;  ///< the training samples without their rows
+  Dataset columns_;    ///< the training samples without their rows
+  std::string split_;  ///< that kept the test samples from training
   std::optional<FeatureScale> scale_;
 };
 

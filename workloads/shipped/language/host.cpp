@@ -59,7 +59,10 @@ class Language : public Classifier {
     if (!job.text("characters").empty()) job.refuse("give 'model' or 'characters', not both");
     classes_ = load_saved_classes(job, model, 0);
     number_as_model(job, truth_, corpus.names, classes_);
-    if (job.text("test").empty()) warn_of_test_seed(job);
+    if (job.text("test").empty()) {
+      warn_of_split(job, fmt::format("seed={}", job.integer("seed")),
+                    fmt::format("seed={}", job.integer("tie_seed")));
+    }
     number_saved_symbols(job, model);
     load_memory(job, model, "items", job.size("alphabet"));
   }
@@ -140,13 +143,18 @@ class Language : public Classifier {
                      const std::vector<std::u32string>& texts) const {
     std::vector<std::uint16_t> symbols;
     std::vector<std::int64_t> starts{0};
+    std::int64_t longest = 0;
     for (const std::u32string& text : texts) {
       for (const char32_t character : text)
         symbols.push_back(character < symbols_.size() ? symbols_[character] : other_);
       starts.push_back(std::ssize(symbols));
+      longest = std::max(longest, std::ssize(text));
     }
     job.provide(part + "_text", Array::of(Type::u16, symbols));
     job.provide(part + "_starts", Array::of(Type::i64, starts));
+    const bool cut_anew =
+        !job.loading.inputs_known || job.loading.inputs.contains(part + "_starts");
+    job.constants[part + "_longest"] = cut_anew ? std::ssize(symbols) : longest;
   }
 
   std::vector<std::string> classes_;

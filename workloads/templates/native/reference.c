@@ -1,4 +1,4 @@
-/* What kernel.s should compute, one bit at a time. After a change, build it again:
+/* What the program should compute, one bit at a time. After a change, build it again:
  *
  *   cc -O2 -ffp-contract=off -shared -fPIC -o reference.so reference.c -lm
  */

@@ -33,7 +33,7 @@ TEST_CASE("200 points give one results.csv with 1 job, 2 jobs, and a kill", "[sw
   }
   counting.open_gate();
   CHECK_THAT(Process(killed, counting.out("log")).finish().out,
-             ContainsSubstring(counts_text(80, 120)));
+             ContainsSubstring(counts_text(79, 121)));
 
   for (const char* file : {"results.csv", "report.html"}) {
     CHECK(read_bytes(counting.out("two") / file) == read_bytes(counting.out("one") / file));

@@ -78,7 +78,7 @@ TEST_CASE("Slurm gives the same results.csv, and gets only the missing points ag
   const Reply reply = site.run(sweep + Arguments{"--tasks", "2", "--jobs", "2"});
   INFO(reply.out);
   CHECK(reply.status == 0);
-  CHECK_THAT(reply.out, ContainsSubstring(counts_text(80, 120)));
+  CHECK_THAT(reply.out, ContainsSubstring(counts_text(79, 121)));
   CHECK(read_bytes(out / "results.csv") == read_bytes(counting.out("local") / "results.csv"));
 
   std::size_t logs = 0;

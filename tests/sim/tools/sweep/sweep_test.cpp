@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "sim/cli/command.hpp"
-#include "sim/run/run.hpp"
+#include "sim/run/subject.hpp"
 #include "tests/sim/tools/sweep/sweeps.hpp"
 
 namespace hdcsim::test {
@@ -18,10 +18,9 @@ TEST_CASE("each row of a sweep is what run gives for its point", "[sweep]") {
   CHECK(column_of(out.path(), "dim") ==
         Arguments{"64", "64", "256", "256", "64", "64", "256", "256"});
   for (const CsvRecord& row : read_results(out.path())) {
-    Job job = load_job("language", {"dim=" + row.at("dim"), "train_bytes=500"});
-    const RunResult alone = run(
-        job, load_architecture(row.at("arch"),
-                               {"simd.width_bits=" + row.at("simd.width_bits"), "clock_ghz=0.5"}));
+    const Subject subject{"language", {"dim=" + row.at("dim"), "train_bytes=500"}};
+    const RunResult alone = subject.simulate(load_architecture(
+        row.at("arch"), {"simd.width_bits=" + row.at("simd.width_bits"), "clock_ghz=0.5"}));
     const Estimate cost = estimate(alone.architecture, alone.total, technology("7nm"));
     CHECK(row.at("status") == "ok");
     CHECK(row.at("checked") == "true");

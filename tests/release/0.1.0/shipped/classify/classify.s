@@ -8,10 +8,10 @@
     .scalar values
     .if encoder == "projection"
         fma values, index, features * 2, samples
-        project vector, values, features, id_vectors, ids, tie_seed
+        project vector, values, features, id_vectors, ids
     .else
         fma values, index, features, samples
-        encode_record vector, values, features, id_vectors, ids, level_vectors, tie_seed
+        encode_record vector, values, features, id_vectors, ids, level_vectors
     .end
 .end
 
@@ -59,7 +59,7 @@
 
 .kernel binarise
     hdim dim
-    binarise class_vectors, sums, classes, tie_seed
+    binarise class_vectors, sums, classes
 .end
 
 .kernel faults

@@ -58,7 +58,7 @@
 
 .kernel binarise
     hdim dim
-    binarise class_vectors, sums, classes, tie_seed
+    binarise class_vectors, sums, classes
 .end
 
 .kernel measure
@@ -79,7 +79,7 @@
     .hyper ties, query
     .counter bundle
     begin
-    hrand ties, tie_seed, tie_stream
+    hrand ties, seed, tie_stream
     for_each index, sentences
         locate text, count, test_starts, index
         fma text, text, 2, test_text

@@ -1,4 +1,4 @@
-// The groups of operand types for which a tile unit has one multiplier. Needs no SystemC.
+// The groups of operand types for which a tile unit has one multiplier.
 #pragma once
 
 #include <algorithm>

@@ -1,0 +1,179 @@
+#include "workloads/compiler/language/buffers.hpp"
+
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "isa/assembler/scope.hpp"
+#include "isa/numbers/formats.hpp"
+#include "isa/program.hpp"
+
+namespace hdcsim::tensor {
+namespace {
+
+std::optional<std::int64_t> whole_element(const Array& array, std::size_t index) {
+  if (is_integer(array.type())) return extend(array.type(), array.bits(index));
+  const double value = array.value(index);
+  if (!(std::abs(value) <= 0x1p24) || value != std::trunc(value)) return std::nullopt;
+  return static_cast<std::int64_t>(value);
+}
+
+/// Nothing, unless they are all whole numbers.
+std::optional<Range> scan(const Array& array) {
+  std::optional<Range> range;
+  for (std::size_t i = 0; i < array.size(); ++i) {
+    const std::optional<std::int64_t> value = whole_element(array, i);
+    if (!value) return std::nullopt;
+    const Range one{*value, *value, 0};
+    if (!range || !range->has(*value)) range = range ? *range | one : one;
+  }
+  return range;
+}
+
+std::optional<Range> range_of(const BufferFacts& facts) {
+  std::optional<Range> range;
+  if (facts.values != nullptr) range = scan(*facts.values);
+  if (facts.bounds != nullptr && is_integer(facts.type)) {
+    range = scan(*facts.bounds);
+    range->step = 1;
+  }
+  // An input is never taken for a constant, which would leave nothing to simulate.
+  if (range && range->least == range->most)
+    range = *range | (range->least > 0 ? Range{0, 0, 0} : Range{1, 1, 0});
+  return range;
+}
+
+Type seen_type(const Store& store) {
+  return store.planes > 0 ? Type::i32 : arithmetic_type(store.type);
+}
+
+}  // namespace
+
+Buffers::Buffers(Graph& graph, const std::vector<BufferFacts>& facts) : graph_(graph) {
+  for (const BufferFacts& buffer : facts) {
+    // Assembly would take a name such as x1 for a register.
+    const bool reserved = is_reserved({.kind = Token::Kind::word, .text = buffer.name});
+    const std::string symbol =
+        reserved ? fmt::format("{:#x}", buffer_address(all_.size())) : buffer.name;
+    all_[buffer.name] = {buffer,
+                         &graph.stores.emplace_back(
+                             Store{.shape = buffer.shape, .type = buffer.type, .buffer = symbol})};
+  }
+}
+
+std::vector<std::string> Buffers::names() const {
+  std::vector<std::string> names;
+  names.reserve(all_.size());
+  for (const auto& [name, buffer] : all_) names.push_back(name);
+  return names;
+}
+
+Tensor& Buffers::anything(Buffer& buffer) {
+  Store& store = *buffer.store;
+  buffer.narrowed = nullptr;
+  buffer.version = is_float(store.type)
+                       ? &graph_.contents(store, store.type, {}, buffer.version)
+                       : &graph_.contents(store, Type::i64,
+                                          store.planes > 0 ? store.range : Range::of(store.type),
+                                          buffer.version);
+  return *buffer.version;
+}
+
+Tensor& Buffers::version_of(Buffer& buffer, bool is_read) {
+  constexpr std::int64_t kLeastWorthCopying = 64;
+  if (buffer.version != nullptr) return *buffer.version;
+  const Store& store = *buffer.store;
+  if (store.shape.size() > kMaxAxes)
+    throw Misuse(fmt::format("'{}' has more than {} axes", buffer.facts.name, kMaxAxes));
+  Tensor& first = anything(buffer);
+  if (!is_read || !graph_.with.narrowing || store.planes > 0) return first;
+  const std::optional<Range> range = range_of(buffer.facts);
+  if (!range) return first;
+  if (is_integer(store.type)) first.range = *range;
+  Store narrow{.shape = store.shape, .range = *range, .original = buffer.facts.name};
+  narrow.narrow(true);
+  const bool gains = is_float(store.type) || narrow.element_bits() < store.element_bits();
+  if (gains && size_of(store.shape) >= kLeastWorthCopying) {
+    Store& copy =
+        graph_.stores.emplace_back(Store{.shape = store.shape, .original = buffer.facts.name});
+    buffer.narrowed = &graph_.contents(copy, Type::i64, *range);
+  }
+  return first;
+}
+
+View Buffers::read(const std::string& name) {
+  Buffer& buffer = all_.at(name);
+  Tensor& version = version_of(buffer, true);
+  return Graph::view_of(buffer.narrowed != nullptr ? *buffer.narrowed : version,
+                        seen_type(*buffer.store));
+}
+
+void Buffers::write(const std::string& name, const std::vector<Subscript>& place, View value,
+                    bool adds) {
+  Buffer& buffer = all_.at(name);
+  const Store& store = *buffer.store;
+  Tensor& old = version_of(buffer, adds || !place.empty());
+  // As with a file, a single row or column may stand for any shape with as many elements.
+  const auto is_line = [](const Shape& shape) {
+    return std::ranges::count(shape, 1) + 1 >= std::ssize(shape);
+  };
+  if (place.empty() && size_of(value.shape) == size_of(store.shape) &&
+      (is_line(value.shape) || is_line(store.shape)))
+    value = reshaped(value, store.shape);
+  if (store.planes > 0 && is_float(value.type)) value = converted(graph_.sign(value), Type::i32);
+  buffer.version =
+      &graph_.updated(old, store.planes > 0 ? value.type : seen_type(store), place, value, adds);
+  if (buffer.version != &old) {
+    buffer.version->name = name;
+    buffer.narrowed = nullptr;
+  }
+}
+
+void Buffers::pack(const std::string& name, std::int64_t dimension) {
+  if (!has(name))
+    throw Misuse(fmt::format("there is no buffer '{}'{}", name, suggestion(name, names())));
+  const Buffer& buffer = all_.at(name);
+  Store& store = *buffer.store;
+  if (buffer.version != nullptr || store.planes > 0)
+    throw Misuse(fmt::format("'{}' has been used already", name));
+  if (dimension < 1 || dimension > kMaxDimension)
+    throw Misuse(fmt::format("a dimension is from 1 to {}", kMaxDimension));
+  if (store.type != Type::u64 || store.shape.empty() ||
+      store.shape.back() != divup(dimension, 64)) {
+    throw Misuse(fmt::format("'{}' is {} of {}, but {} bits need rows of {} u64", name,
+                             to_string(store.shape), name_of(store.type), dimension,
+                             divup(dimension, 64)));
+  }
+  store.shape.back() = dimension;
+  store.planes = 1;
+  store.range = {-1, 1, 2};
+}
+
+void Buffers::overwrite_all() {
+  for (auto& [name, buffer] : all_) {
+    if (buffer.store->shape.size() <= kMaxAxes) anything(buffer).kept = true;
+  }
+}
+
+Array narrowed_copy(const Array& original, const Store& store) {
+  if (store.planes == 0) {
+    Array copy(store.type, original.shape());
+    for (std::size_t i = 0; i < copy.size(); ++i) copy.set_bits(i, *whole_element(original, i));
+    return copy;
+  }
+  const std::size_t length = store.shape.back();
+  const std::size_t words = divup(length, 64);
+  const std::size_t rows = original.size() / length;
+  Array copy(Type::u64, {store.planes * rows, words});
+  for (std::size_t i = 0; i < original.size(); ++i) {
+    const std::size_t level = (*whole_element(original, i) - store.range.least) / store.range.step;
+    for (std::size_t plane = 0; plane < level; ++plane) {
+      copy.view<std::uint64_t>()[(plane * rows + i / length) * words + i % length / 64] |=
+          std::uint64_t{1} << i % length % 64;
+    }
+  }
+  return copy;
+}
+
+}  // namespace hdcsim::tensor

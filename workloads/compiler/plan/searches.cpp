@@ -1,0 +1,71 @@
+// An argmax, as the hardware's search of binary hypervectors or as two plain reductions.
+#include <algorithm>
+
+#include "workloads/compiler/plan/plan.hpp"
+
+namespace hdcsim::tensor {
+namespace {
+
+bool is_bipolar_row(const Expr& part) {
+  if (part->op != Op::load || part->args.empty()) return false;
+  const Store& store = *part->tensor->store;
+  const auto along = [](const Expr& index) { return index.uses(kReduced); };
+  return store.planes == 1 && store.range.least == -1 && store.range.most == 1 &&
+         part->args.back() == axis(kReduced, store.shape.back()) &&
+         std::ranges::count_if(part->args, along) == 1;
+}
+
+/// argmax over c of (query . table[c]), if that is what it is.
+Expr search_for(const Expr& argmax) {
+  constexpr int kCandidate = kReduced + 1;
+  const Expr& scores = argmax->args[0];
+  if (scores->op != Op::load || !scores->tensor->body || scores->tensor->replaces != nullptr)
+    return {};
+  const Expr& dot = scores->tensor->body;
+  if (dot->op != Op::reduce || dot->joins != Op::add || dot->args[0]->op != Op::mul) return {};
+  const Expr candidate = axis(kCandidate, argmax->args[1]->value);
+  std::vector<Expr> indices = scores->args;
+  for (Expr& index : indices) index = substitute(index, kReduced, candidate);
+  Expr query = substitute(dot->args[0]->args[0], indices);
+  Expr table = substitute(dot->args[0]->args[1], indices);
+  if (query.uses(kCandidate)) std::swap(query, table);
+  if (!is_bipolar_row(query) || !is_bipolar_row(table) || query.uses(kCandidate) ||
+      dot->args[1] != table->tensor->store->shape.back() ||
+      stride_along(position_of(table), kCandidate) != table->tensor->store->padded().back())
+    return {};
+  return Expr(Node{.op = Op::search,
+                   .args = {query, substitute(table, kCandidate, 0)},
+                   .value = argmax->args[1]->value,
+                   .range = argmax->range});
+}
+
+bool search_pays(std::int64_t queries, std::int64_t candidates, const Optimisations& with,
+                 const Machine& machine) {
+  constexpr std::int64_t kFew = 32;
+  if (!with.hypervectors || candidates > 1 << 24) return false;
+  // The tile unit loads each candidate once for a block of queries.
+  if (with.tiles && machine.has_tiles() && queries >= kFew && candidates > kFew) return false;
+  return queries >= machine.cores() || candidates <= kFew;
+}
+
+}  // namespace
+
+void choose_searches(const Steps& steps, const Optimisations& with, const Machine& machine) {
+  for (Tensor* tensor : steps) {
+    const Expr argmax = tensor->body;
+    if (!argmax || argmax->op != Op::reduce || argmax->joins != Op::search) continue;
+    const Expr& term = argmax->args[0];
+    const std::int64_t count = argmax->args[1]->value;
+    const Expr search = search_for(argmax);
+    if (search && search_pays(size_of(tensor->domain), count, with, machine)) {
+      tensor->body = search;
+      continue;
+    }
+    // A NaN may be the greatest and equal nothing.
+    const Expr is_best = apply(Op::equal, {term, reduce(Op::max, argmax->order, term, count)});
+    tensor->body = reduce(Op::min, argmax->order,
+                          apply(Op::where, {is_best, axis(kReduced, count), count - 1}), count);
+  }
+}
+
+}  // namespace hdcsim::tensor
