@@ -128,6 +128,7 @@ Fit fit_to(const Architecture& architecture) {
   for (const Parameter& parameter : architecture.parameters())
     fit.sizes["machine." + parameter.key] = parameter.value;
   // Reading a copy leaves it known which keys the machine itself has read.
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
   const Architecture machine = architecture;
   const DramDevice dram = DramDevice::of(machine);
   fit.sizes["machine.cores"] = static_cast<std::int64_t>(machine.cores());

@@ -155,8 +155,8 @@ Inputs seeds() {
   const std::string bits = "1,0,1\n0,1,1\n";
   Inputs all{
       joined({"classify\ntrain=\ntest_every=3\nepochs=2\nencoder=projection", table}),
-      joined({"classify\ndim=3\nlevels=2\nscale=fixed\nhigh=5\ntest=\nid_vectors=\nlevel_vectors="
-              "\nsums=",
+      joined({("classify\ndim=3\nlevels=2\nscale=fixed\nhigh=5\ntest=\nid_vectors=\n"
+               "level_vectors=\nsums="),
               table, bits, bits, "1,-2,3\n0.5,1,-1\n"}),
       joined({"mlp\ntrain=\ntest=", table, table}),
       joined({"stochastic\ntrain=\ntest=", table, table}),

@@ -17,11 +17,10 @@ for target; do
   fi
 done
 
-# The flags are those of `./dev sanitize`, so that a compiler cache has most of the objects.
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 log=$(cmake -S . -B build-fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=Sanitize \
   -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)" \
-  -DHDCSIM_WERROR=ON -DHDCSIM_TESTS=ON -DHDCSIM_LIBFUZZER=ON -DHDCSIM_UNITY=OFF -DHDCSIM_PRECOMPILE=OFF \
+  -DHDCSIM_WERROR=ON -DHDCSIM_TESTS=ON -DHDCSIM_LIBFUZZER=ON -DHDCSIM_PRECOMPILE=OFF \
   -DCMAKE_CXX_FLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer' \
   2>&1) || {
   echo "$log" >&2

@@ -47,13 +47,13 @@ Inputs seeds() {
   return {
       "format 1\npacked dim: h\nh = threshold(sum(bind(h[i], roll(h, 1))[:, None] * a, 1), h)\n",
       "without tiles, fusion\nregion \"r\":\n  x = softmax(x @ x.T / sqrt(dim)) @ x\n",
-      "def f(v, k=2):\n  if k > 1: return v ** k\n  else: return -v\nfor r in range(n): x[r, ::2] "
-      "+= f(a[r, 1::2])\n",
+      ("def f(v, k=2):\n  if k > 1: return v ** k\n  else: return -v\n"
+       "for r in range(n): x[r, ::2] += f(a[r, 1::2])\n"),
       "packed 100: h\ni = argmax(h @ h.T, 1)\nassert i >= 0, \"text\"\na[i] -= h\n",
       "x = where(a != 0, f16(x) // rate, cumsum(a % 3, 0))[..., ::-1]\ni = argsort(i << 2 | 1)\n",
       "s, t = fft(x, a)\nx = concat([s[:4], t[4:]]) + segment_sum(x, i // 2, 3)\n",
-      "a = random_signs([9, dim], 1, 2, rate) * level_signs(9, dim, 3)\nx[:2, :2] = inverse(x[:2, "
-      ":2])\n",
+      ("a = random_signs([9, dim], 1, 2, rate) * level_signs(9, dim, 3)\n"
+       "x[:2, :2] = inverse(x[:2, :2])\n"),
   };
 }
 

@@ -148,8 +148,8 @@ class UnevenWork {
                            "hrand h0, 1, 2\nhbind h1, h1, h0",
                            "vload.f32 v0, [slab]\nvadd.f32 v1, v1, v0\nbarrier",
                            "dma.copy [slab], [big + at]+=64, 64\nvfma.f32 v0, v0, v0, 1\ndma.wait",
-                           "tenable\ntshape 4, 4, 2\ntload.f32 x0, [big + at], 8\ntload.f32 y0, "
-                           "[slab], 16\ntmma.f32 z0, x0, y0",
+                           ("tenable\ntshape 4, 4, 2\ntload.f32 x0, [big + at], 8\n"
+                            "tload.f32 y0, [slab], 16\ntmma.f32 z0, x0, y0"),
                            "and t, steps, 63\nadd t, t, 1\nvlen t\nvadd.f32 v1, v1, 1\nvlen 16",
                            "and t, steps, 31\nviota.i32 v3, 0, t\nvgather.f32 v0, [slab], v3"};
     const std::size_t body = random_() % bodies.size();

@@ -220,9 +220,9 @@ Operand Emitter::scalar_sum(const Expr& value, const Operand& more) {
   for (const auto& [term, weight] : terms) {
     if (term == "0") continue;
     if (weight == 1) {
-      total = total == "0" ? term : code.value('r', "add", total + ", " + term);
+      total = total == "0" ? term : code.value('r', "add", fmt::format("{}, {}", total, term));
     } else if (weight == -1) {
-      total = code.value('r', "sub", total + ", " + term);
+      total = code.value('r', "sub", fmt::format("{}, {}", total, term));
     } else {
       total = code.value('r', "fma", fmt::format("{}, {}, {}", term, weight, total));
     }
@@ -256,7 +256,7 @@ Operand Emitter::vector_sum(const Expr& value, Type type) {
       total = total == "0" && weight == 1
                   ? part
                   : code.value('v', (weight == 1 ? "vadd" : "vsub") + suffix(type),
-                               total + ", " + part);
+                               fmt::format("{}, {}", total, part));
     } else {
       total = code.value('v', "vfma" + suffix(type),
                          fmt::format("{}, {}, {}", part, literal(weight, type), total));

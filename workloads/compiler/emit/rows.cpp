@@ -335,7 +335,7 @@ Term Rows::decide(Row terms, double offset) {
   }
   const Term last = terms.back();
   terms.pop_back();
-  const Term with_it = decide(terms, offset + weight);
+  Term with_it = decide(terms, offset + weight);
   const Term without_it = decide(terms, offset - weight);
   if (with_it.held == without_it.held && with_it.weight == without_it.weight) return with_it;
   return opposite(both(opposite(without_it), opposite(both(last, with_it))));

@@ -49,7 +49,7 @@ class Rows {
 
   // These work on single hypervectors, with a weight of -1 for the complement.
   Term positive(Row row);
-  Term decide(Row bits, double constant);
+  Term decide(Row terms, double offset);
   Term both(const Term& a, const Term& b);
   Operand bits(const Term& term);
   Term make(const char* mnemonic, const std::string& operands, double weight = 1);

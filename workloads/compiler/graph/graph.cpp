@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -37,7 +38,7 @@ std::pair<Shape, std::vector<Expr>> without_axis(const View& view, int along) {
 
 }  // namespace
 
-Tensor& Graph::add(const Shape& shape, Expr body) {
+Tensor& Graph::add(const Shape& shape, const Expr& body) {
   if (tensors.size() == kMaxTensors)
     throw Misuse(fmt::format("a program has at most {} operations", kMaxTensors));
   Tensor& made = tensors.emplace_back(Tensor{

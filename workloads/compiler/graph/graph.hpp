@@ -63,7 +63,7 @@ class Graph {
   std::string region = "main";
 
  private:
-  Tensor& add(const Shape& shape, Expr body);
+  Tensor& add(const Shape& shape, const Expr& body);
   /// A float as the integer that it always is, if it is known to be one.
   [[nodiscard]] Expr whole(const Expr& value) const;
   [[nodiscard]] Expr combined(Op op, Type type, std::vector<Expr> args) const;

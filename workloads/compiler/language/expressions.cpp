@@ -206,6 +206,7 @@ Value Interpreter::call(const Token& at, const std::string& name, List given, Cu
     const auto builtin = builtins().find(name);
     if (builtin == builtins().end()) {
       std::vector<std::string> known;
+      known.reserve(functions_.size() + prelude_.size() + builtins().size());
       for (const auto& [other, function] : functions_) known.push_back(other);
       for (const auto& [other, function] : prelude_) known.push_back(other);
       for (const auto& [other, function] : builtins()) known.push_back(other);

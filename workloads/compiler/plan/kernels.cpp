@@ -175,7 +175,7 @@ class Shaper {
                         std::ranges::any_of(find(node.args[0], Op::load), along_row);
       node.order = rows || node.args[1]->range.most < kFewLanes ? Order::serial : Order::tree;
     }
-    const Expr reduction(std::move(node));
+    Expr reduction(std::move(node));
     const Expr& count = reduction->args[1];
     if (const auto [parts, length] = parts_of(reduction, kernel); parts > 1) {
       const Expr first = axis(kPart, parts) * length;
