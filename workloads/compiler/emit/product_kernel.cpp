@@ -1,6 +1,8 @@
 // A matrix product on the tile unit. A group makes a block of the result and each thread a tile of
 // it, going along k a slab at a time. If it is staged, the DMA engine fetches the next slab while
 // the threads multiply this one. The epilogue then runs on each row of sums as it is stored.
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "isa/program.hpp"

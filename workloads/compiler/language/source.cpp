@@ -1,6 +1,7 @@
 #include "workloads/compiler/language/source.hpp"
 
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
