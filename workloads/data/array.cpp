@@ -34,7 +34,7 @@ Array::Array(Type type, Shape shape) : type_(type), shape_(std::move(shape)) {
     throw InputError(fmt::format("an array cannot hold elements of type '{}'", name_of(type)));
   }
   const std::uint64_t count = element_count(shape_);
-  if (count > (kFuzzing ? 1 << 18 : kMaxArrayBytes) / bytes_of(type)) {
+  if (count > (kFuzzing ? 1 << 20 : kMaxArrayBytes) / bytes_of(type)) {
     throw InputError(fmt::format("an array of {} {} is larger than the limit of {} GiB",
                                  to_string(shape_), name_of(type), kMaxArrayBytes >> 30));
   }
