@@ -15,7 +15,7 @@ namespace {
 
 using ZipSource = std::unique_ptr<zip_source_t, void (*)(zip_source_t*)>;
 
-/// In memory, libzip fails at nothing else.
+/// For the calls that, in memory, can fail at nothing else.
 void require_memory(bool done) {
   if (!done) throw std::bad_alloc();
 }
@@ -104,7 +104,8 @@ std::string zip_bytes(const std::map<std::string, std::string>& members) {
   for (const auto& [name, bytes] : members) {
     const ZipSource content = source_of(bytes);
     const zip_int64_t entry = zip_file_add(archive.get(), name.c_str(), content.get(), 0);
-    require_memory(entry >= 0);
+    if (entry < 0)
+      throw InputError(fmt::format("cannot pack '{}': {}", name, zip_strerror(archive.get())));
     zip_source_keep(content.get());
     require_memory(zip_file_set_dostime(archive.get(), entry, 0, kFirstDosDate, 0) == 0 &&
                    zip_set_file_compression(archive.get(), entry, ZIP_CM_STORE, 0) == 0);
