@@ -49,7 +49,9 @@ Status compare_machines(const Invocation& call) {
     if (subject.trace) {
       FileLedger::note_input(subject.operand);
     } else {
-      load_job(subject.operand, subject.settings);
+      Subject untuned = subject;
+      untuned.fitting.tune = false;
+      static_cast<void>(untuned.load(machines.front(), {}, true));
     }
   }
 

@@ -59,6 +59,16 @@ TEST_CASE("compare gives its answer first, and the parameters last", "[compare]"
   CHECK(text.substr(text.rfind("\n\n")).starts_with("\n\nParameters that differ\n"));
 }
 
+TEST_CASE("compare loads no workload for a machine that it was not given", "[compare]") {
+  const TempDir folder;
+  folder.write("p.tensor", "assert machine.clusters == 3\nx = x + 1");
+  const std::string workload =
+      folder.write("w.toml", "program = 'p.tensor'\nbuffers.x = { type = 'i32', shape = 4 }");
+  CHECK(command(
+            {"compare", "reduce", workload, "--arch=default", "--arch=server", "--set=clusters=3"})
+            .status == 0);
+}
+
 TEST_CASE("compare fails as run does, and names the machine", "[compare]") {
   const TempDir folder;
   folder.write("mine.s", "nop");
