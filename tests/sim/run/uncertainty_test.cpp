@@ -197,6 +197,15 @@ TEST_CASE("the timed count lies within the uncertainty in 200 runs that skip", "
   WARN(check_uneven_work(3000, 200, 2));
 }
 
+TEST_CASE("skipping a GEMM's groups stays within 1% of simulating them all", "[timing]") {
+  const Arguments parameters =
+      GENERATE(Arguments{"m=512", "n=512", "k=128", "tile=4", "style=resident"},
+               Arguments{"m=256", "n=256", "k=128", "tile=4", "style=store-every-step"});
+  const Bounded result = bounded_run("gemm", parameters, load_architecture("default"), 300'000);
+  CHECK(result.skipped > 100);
+  CHECK(result.error <= 0.01);
+}
+
 TEST_CASE("groups that differ from thousands around them are not skipped unseen", "[timing]") {
   const std::string work = "loop steps\nvfma.f32 v0, v0, v0, 1\nendloop\n";
   const std::string kernel = GENERATE_COPY(
