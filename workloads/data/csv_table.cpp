@@ -7,7 +7,6 @@
 
 #include <fmt/core.h>
 
-#include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "workloads/data/number.hpp"
 
@@ -131,10 +130,8 @@ bool first_cells_count(CsvScanner scanner) {
 
 }  // namespace
 
-CsvTable::CsvTable(std::string bytes, std::string file, Content content)
-    : file_(std::move(file)),
-      text_(decode_text(std::move(bytes), file_)),
-      delimiter_(find_delimiter(text_, content)) {
+CsvTable::CsvTable(std::string text, std::string file, Content content)
+    : file_(std::move(file)), text_(std::move(text)), delimiter_(find_delimiter(text_, content)) {
   CsvScanner data(text_, delimiter_);
   const std::vector<CsvRow> headings = skip_headings(data, content);
   columns_ = usual_width(data);

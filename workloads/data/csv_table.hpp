@@ -15,8 +15,8 @@ class CsvTable {
   /// In a file of labels, the space in "class 1" is no delimiter.
   enum class Content : std::uint8_t { numbers, labels };
 
-  /// `bytes` may be in any encoding. Throws if there is no data or a row is ragged.
-  CsvTable(std::string bytes, std::string file, Content content = Content::numbers);
+  /// `text` is as decode_text gives it. Throws if there is no data or a row is ragged.
+  CsvTable(std::string text, std::string file, Content content = Content::numbers);
 
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] char delimiter() const { return delimiter_; }

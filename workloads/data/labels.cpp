@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/encoding.hpp"
 #include "base/file.hpp"
 #include "isa/numbers/formats.hpp"
 #include "workloads/data/npy.hpp"
@@ -106,7 +107,8 @@ std::vector<std::string> file_labels(const DatasetRequest& request, std::size_t 
   const bool stored = is_npy(bytes) || parse_idx(bytes, file);
   std::vector<std::string> labels =
       stored ? stored_labels(bytes, request)
-             : text_labels({std::move(bytes), file, CsvTable::Content::labels}, request, samples);
+             : text_labels({decode_text(std::move(bytes), file), file, CsvTable::Content::labels},
+                           request, samples);
   const auto fits = [&](std::size_t count) {
     return count == samples || (may_be_header && count + 1 == samples);
   };

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/text.hpp"
@@ -15,8 +14,7 @@ namespace hdcsim {
 namespace {
 
 /// Text that was copied from a web page has no-break spaces.
-std::string plain_text(std::string bytes, const std::string& file) {
-  std::string text = decode_text(std::move(bytes), file);
+std::string plain_text(std::string text) {
   for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;)
     text[at] = text[at + 1] = ' ';
   return text;
@@ -174,12 +172,12 @@ Array SparseMatrix::dense() const {
 }
 
 SparseMatrix read_matrix_market(const std::filesystem::path& path) {
-  const std::string text = plain_text(read_decompressed(path), path.string());
+  const std::string text = plain_text(read_text(path));
   return Reader(text, path.string()).read();
 }
 
 Array parse_dense_matrix(std::string text, const std::string& file) {
-  const SparseMatrix matrix = Reader(plain_text(std::move(text), file), file).read();
+  const SparseMatrix matrix = Reader(plain_text(std::move(text)), file).read();
   try {
     return matrix.dense();
   } catch (const InputError& error) {

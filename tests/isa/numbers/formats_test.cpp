@@ -13,7 +13,7 @@ namespace {
 
 CsvTable published(const std::string& kind, Type type) {
   const std::string name = kind + "_" + std::string(type == Type::f16 ? "fp16" : name_of(type));
-  return {read_bytes(shared_path("numerics/" + name + ".csv")), name};
+  return {read_text(shared_path("numerics/" + name + ".csv")), name};
 }
 
 std::uint64_t hex(std::string_view cell) { return std::stoull(std::string(cell), nullptr, 16); }

@@ -94,7 +94,7 @@ std::vector<LabelledGraph> read_tu_graphs(const fs::path& folder) {
   const std::string labels_file = stem + "_graph_labels.txt";
   const std::string nodes_file = stem + "_graph_indicator.txt";
 
-  const CsvTable labels(read_bytes(labels_file), labels_file, CsvTable::Content::labels);
+  const CsvTable labels(read_text(labels_file), labels_file, CsvTable::Content::labels);
   if (labels.columns() != 1)
     throw InputError(labels.locate(labels.row(0), 1), "expected one label on each line");
   std::vector<LabelledGraph> graphs;
