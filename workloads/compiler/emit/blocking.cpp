@@ -105,8 +105,8 @@ class Model {
         latency_ + (blocking.staged ? std::max(fetch, far) + port : std::max({fetch, far, port}));
     const double vectors = static_cast<double>(shape_.epilogue) * m * (up(n * 32, simd_) + 3);
     const double drain =
-        std::max({sums / store_, abreast * busy * m * up(sums / m, line_) / lines_, 0.0}) +
-        vectors + latency_;
+        std::max(sums / store_, abreast * busy * m * up(sums / m, line_) / lines_) + vectors +
+        latency_;
     const double waves = up(each, abreast);
     const double ends = fill + drain + 60;
     const double exposed =

@@ -290,10 +290,7 @@ void Emitter::along(int axis, const Expr& first, const Expr& count, std::int64_t
 }
 
 std::int64_t Emitter::width_for(const Expr& value) {
-  const auto of_bits = [](const Expr& part) {
-    return part->op == Op::read && part->tensor->store->planes > 0;
-  };
-  return find(value, of_bits).empty() ? kMaxVectorLength : 64;
+  return uses_bits(value) ? 64 : kMaxVectorLength;
 }
 
 void Emitter::lift_reductions(const Expr& value, int axis) {

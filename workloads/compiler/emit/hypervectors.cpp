@@ -73,7 +73,7 @@ void store_from_counter(Emitter& emitter, Rows& rows, const Stretch& stretch, co
 
 bool store_hypervectors(Emitter& emitter, const Stretch& stretch, const Expr& place,
                         const Expr& value, bool atomic) {
-  const bool has_bits = Emitter::width_for(value) < kLongRow || place->tensor->store->planes > 0;
+  const bool has_bits = uses_bits(value) || reads_bits(place);
   if (value->op != Op::random && !(emitter.with.hypervectors && has_bits)) return false;
   if (attempt(emitter, stretch,
               [&](Rows& rows) { store_row(emitter, rows, stretch.axis, place, value, atomic); }))
@@ -82,8 +82,7 @@ bool store_hypervectors(Emitter& emitter, const Stretch& stretch, const Expr& pl
     const auto bridge = [&](Rows& rows) {
       store_from_counter(emitter, rows, stretch, place, value, reduction, atomic);
     };
-    if (reduction.uses(stretch.axis) && Emitter::width_for(reduction) < kLongRow &&
-        attempt(emitter, stretch, bridge))
+    if (reduction.uses(stretch.axis) && uses_bits(reduction) && attempt(emitter, stretch, bridge))
       return true;
   }
   return false;
@@ -95,7 +94,7 @@ std::optional<Operand> dot_hypervectors(Emitter& emitter, const Expr& reduction)
   const bool product = term->op == Op::mul;
   if (!emitter.with.hypervectors || reduction->joins != Op::add || !count.integer() ||
       !reduction->range.fits(Type::f64) ||
-      (Emitter::width_for(term) == kLongRow && !(product && count->value >= kLongRow)))
+      (!uses_bits(term) && !(product && count->value >= kLongRow)))
     return std::nullopt;
   Code& code = emitter.code;
   const Operand total = code.variable('r');

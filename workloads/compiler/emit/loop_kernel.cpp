@@ -15,10 +15,6 @@ namespace {
 
 constexpr std::int64_t kFewLanes = 8;
 
-bool holds_bits(const Expr& read) {
-  return read->op == Op::read && read->tensor->store->planes > 0;
-}
-
 class LoopKernel {
  public:
   LoopKernel(const Tensor& tensor, const Optimisations& with, const Machine& machine)
@@ -36,7 +32,7 @@ class LoopKernel {
       const Type sums = is_float(type) ? arithmetic_type(type) : Type::i64;
       value_ = cast(sums, place_) + cast(sums, value_);
     }
-    has_bits_ = holds_bits(place_) || !find(value_, holds_bits).empty();
+    has_bits_ = reads_bits(place_) || uses_bits(value_);
     if (!has_bits_ && serial_ == 0) merge_axes();
     choose_lanes();
     choose_slices();
@@ -100,7 +96,7 @@ class LoopKernel {
       const bool better = domain_[number] >= std::min(length(), kFewLanes) && domain_[number] > 1;
       if ((taken >> number & 1) == 0 && better) lanes_ = number;
     }
-    if (holds_bits(place_)) lanes_ = static_cast<int>(domain_.size()) - 1;
+    if (reads_bits(place_)) lanes_ = static_cast<int>(domain_.size()) - 1;
     for (int number = 0; number < std::ssize(domain_); ++number)
       rows_ *= number == lanes_ || is_serial(number) ? 1 : domain_[number];
   }
@@ -109,7 +105,7 @@ class LoopKernel {
     slice_ = length();
     const auto needs_whole_row = [&](const Expr& part) {
       return part->op == Op::random || (part->op == Op::reduce && !part.uses(lanes_)) ||
-             (holds_bits(part) && part.uses(lanes_) && !reads_whole_words(part, lanes_));
+             (reads_bits(part) && part.uses(lanes_) && !reads_whole_words(part, lanes_));
     };
     if (!with_.splitting || lanes_ < 0 || !find(value_, needs_whole_row).empty()) return;
     // A rough count of the beats in each instruction, and of the waits that other threads may hide.

@@ -36,7 +36,7 @@ class ProductKernel {
  public:
   ProductKernel(const Tensor& tensor, const Product& product, const Optimisations& with)
       : tensor_(tensor), emitter_(with, false, 1), place_(place_of(tensor)) {
-    const Expr reduction = product.sum->op == Op::cast ? product.sum->args[0] : product.sum;
+    const Expr& reduction = product.reduction;
     shape.depth = reduction->args[1]->value;
     shape.sums = is_float(product.sum->type) ? product.sum->type : Type::i32;
     sums_ = Expr(Node{.op = Op::given,
@@ -47,8 +47,7 @@ class ProductKernel {
     value_ = flattened(
         replace(tensor.body, product.sum, product.bits ? sums_ * 2 - shape.depth : sums_));
     shape.epilogue = std::ssize(find(value_, [](const Expr& part) { return part->reads; })) - 1;
-    shape.least_width =
-        std::min(Emitter::width_for(value_), Emitter::width_for(place_)) == 64 ? 64 : 1;
+    shape.least_width = uses_bits(value_) || uses_bits(place_) ? 64 : 1;
     batch_ = tensor.domain;
     for (std::size_t s = 0; s < 2; ++s) {
       Side& side = sides_[s];

@@ -18,6 +18,8 @@ constexpr std::uint32_t kLargestView = 32;
 /// Below so many terms a tree is not worth its latency.
 constexpr std::int64_t kLeastTree = 8;
 
+bool gives_floats(Op op) { return op == Op::sqrt || (op >= Op::exp && op <= Op::erf); }
+
 Type common_type(std::span<const View> operands) {
   Type type = Type::i32;
   for (const View& operand : operands) {
@@ -112,7 +114,7 @@ Expr Graph::combined(Op op, Type type, std::vector<Expr> args) const {
   for (const Expr& arg : args) {
     if (Expr integer = whole(arg)) integers.push_back(integer);
   }
-  const bool only_floats = op == Op::div || op == Op::sqrt || (op >= Op::exp && op <= Op::erf);
+  const bool only_floats = op == Op::div || gives_floats(op);
   if (integers.size() == args.size() && !(is_float(type) && only_floats)) {
     Expr exact = apply(op, integers);
     if (is_comparison(op)) return exact;
@@ -133,7 +135,7 @@ View Graph::elementwise(Op op, std::vector<View> operands) {
   Type type = common_type(std::span(operands).subspan(first));
   if (is_float(type) && (op == Op::mod || (op >= Op::bit_and && op <= Op::shr)))
     throw Misuse(fmt::format("'{}' needs integers, not {}", mnemonic(op), name_of(type)));
-  if (op == Op::sqrt || (op >= Op::exp && op <= Op::erf)) type = std::max(type, Type::f32);
+  if (gives_floats(op)) type = std::max(type, Type::f32);
   Shape shape;
   for (const View& operand : operands) shape = common_shape(shape, operand.shape);
   std::vector<Expr> args;

@@ -45,6 +45,12 @@ std::vector<Expr> axes_of(const Shape& shape) {
   return axes;
 }
 
+std::uint32_t axis_bits(const Shape& shape) {
+  std::uint32_t bits = 0;
+  for (const Expr& index : axes_of(shape)) bits |= index->axes;
+  return bits;
+}
+
 std::vector<Expr> indices_at(Expr position, const Shape& shape) {
   std::vector<Expr> indices(shape.size());
   for (std::size_t n = shape.size(); n-- > 0;) {
@@ -92,17 +98,27 @@ std::vector<Expr> Tensor::loads() const {
   return find(Expr(std::move(all)), Op::load);
 }
 
-void Tensor::rewrite(const std::function<Expr(const Expr&)>& rule) {
+void Tensor::replace_loads(const std::function<bool(const Expr&)>& chosen,
+                           const std::function<Expr(Tensor&, const std::vector<Expr>&)>& by) {
   if (!body) return;
-  body = tensor::rewrite(body, rule);
-  for (Expr& index : target) index = tensor::rewrite(index, rule);
+  const std::function<Expr(const Expr&)> rule = [&](const Expr& part) -> Expr {
+    if (part->op != Op::load || !chosen(part)) return {};
+    std::vector<Expr> indices = part->args;
+    for (Expr& index : indices) index = rewrite(index, rule);
+    return by(*part->tensor, indices);
+  };
+  body = rewrite(body, rule);
+  for (Expr& index : target) index = rewrite(index, rule);
 }
 
 std::uint32_t Tensor::colliding_axes() const {
-  std::uint32_t axes = 0;
-  for (const Expr& index : axes_of(domain)) axes |= index->axes;
+  std::uint32_t axes = axis_bits(domain);
   for (const Expr& index : target) axes &= separates(index) ? ~index->axes : ~0U;
   return axes;
+}
+
+bool reads_bits(const Expr& part) {
+  return (part->op == Op::load || part->op == Op::read) && part->tensor->store->planes > 0;
 }
 
 }  // namespace hdcsim::tensor

@@ -17,6 +17,8 @@ std::int64_t size_of(const Shape& shape);
 std::string to_string(const Shape& shape);
 /// The indices of a tensor of that shape.
 std::vector<Expr> axes_of(const Shape& shape);
+/// A bit for each of those axes that has more than one element.
+std::uint32_t axis_bits(const Shape& shape);
 /// The indices of an element from its row-major position, and the reverse.
 std::vector<Expr> indices_at(Expr position, const Shape& shape);
 Expr position_of(const std::vector<Expr>& indices, const Shape& shape);
@@ -48,6 +50,10 @@ struct Store {
   [[nodiscard]] std::int64_t plane_bytes() const;
   [[nodiscard]] std::int64_t bytes() const { return plane_bytes() * std::max(planes, 1); }
   [[nodiscard]] std::int64_t element_bits() const { return planes > 0 ? 1 : bits_of(type); }
+  /// One plane of bits, for -1 and +1.
+  [[nodiscard]] bool is_bipolar() const {
+    return planes == 1 && range.least == -1 && range.most == 1;
+  }
   /// Gives it the smallest format for its range; bits only if it is always used in whole rows.
   void narrow(bool by_rows);
 };
@@ -83,10 +89,17 @@ struct Tensor {
   [[nodiscard]] Expr at(std::vector<Expr> indices) const;
   /// The distinct loads in its body and target.
   [[nodiscard]] std::vector<Expr> loads() const;
-  void rewrite(const std::function<Expr(const Expr&)>& rule);
+  /// Replaces each of them that is `chosen`, also within an index, by what `by` gives for it.
+  void replace_loads(const std::function<bool(const Expr&)>& chosen,
+                     const std::function<Expr(Tensor&, const std::vector<Expr>& indices)>& by);
   /// A bit for each axis of the domain along which two elements may have one target.
   [[nodiscard]] std::uint32_t colliding_axes() const;
 };
+
+/// Whether it is a load or a read of a store that is held as bits.
+bool reads_bits(const Expr& part);
+/// Whether any part of it is.
+inline bool uses_bits(const Expr& value) { return !find(value, reads_bits).empty(); }
 
 /// Where a load's element is in its store.
 inline Expr position_of(const Expr& load) {

@@ -149,14 +149,9 @@ class Fusion {
     if (placed.line == 0) placed.line = tensor.line;
     const Expr body(std::move(placed));
     Tensor grown = kernel;
-    const auto rule = [&](const auto& self, const Expr& part) -> Expr {
-      if (part->tensor != &tensor) return {};
-      std::vector<Expr> indices = part->args;
-      for (Expr& index : indices)
-        index = rewrite(index, [&](const Expr& inner) { return self(self, inner); });
-      return substitute(body, indices);
-    };
-    grown.rewrite([&](const Expr& part) { return rule(rule, part); });
+    grown.replace_loads(
+        [&](const Expr& load) { return load->tensor == &tensor; },
+        [&](Tensor&, const std::vector<Expr>& indices) { return substitute(body, indices); });
     if (!is_small(grown, tensor)) return;
     forget(kernel);
     kernel = std::move(grown);

@@ -19,12 +19,6 @@ Expr bare(Expr factor) {
   return factor;
 }
 
-bool has_bits(const Expr& part) {
-  return !find(part, [](const Expr& p) {
-            return p->tensor != nullptr && p->tensor->store->planes > 0;
-          }).empty();
-}
-
 /// Whether a factor lies in memory as a matrix that `tload` takes.
 bool is_tile(const Expr& factor, int line, bool bits) {
   if (factor->op != Op::load) return false;
@@ -34,8 +28,8 @@ bool is_tile(const Expr& factor, int line, bool bits) {
   const std::optional<std::int64_t> along = stride_along(position, kReduced);
   if (!across || !along || position->reduces) return false;
   if (bits) {
-    return store.planes == 1 && store.range.least == -1 && store.range.most == 1 && along == 1 &&
-           factor->args.back()->op == Op::axis && factor->args.back().uses(kReduced);
+    return store.is_bipolar() && along == 1 && factor->args.back()->op == Op::axis &&
+           factor->args.back().uses(kReduced);
   }
   const bool loadable = is_float(factor->type) ? store.type != Type::e8m0 : store.type <= Type::i32;
   return store.planes == 0 && loadable && (along == 1 || across == 1 || line < 0);
@@ -54,7 +48,11 @@ std::optional<Product> product_of(const Expr& sum, const Tensor& kernel, const O
   Expr term = reduction->args[0];
   if (reduction != sum && term->op == Op::cast && term->type == Type::i32) term = term->args[0];
   if (term->op != Op::mul || term->reduces) return std::nullopt;
-  Product found{sum, bare(term->args[0]), bare(term->args[1]), -1,
+  Product found{sum,
+                reduction,
+                bare(term->args[0]),
+                bare(term->args[1]),
+                -1,
                 static_cast<int>(std::bit_width(sum->axes)) - 1};
   if (found.a.uses(found.columns)) std::swap(found.a, found.b);
   if (found.a.uses(found.columns) || !found.a.uses(kReduced) || !found.b.uses(kReduced))
@@ -67,8 +65,8 @@ std::optional<Product> product_of(const Expr& sum, const Tensor& kernel, const O
   // Storing a factor pays only if each of its elements is then used several times.
   const bool wide = std::min(m, n) >= kFewLanes;
   const bool pays =
-      floats || (has_bits(term) ? wide && machine.has_tiles()
-                                : wide || (ready && (machine.has_tiles() || n >= kFewLanes / 2)));
+      floats || (uses_bits(term) ? wide && machine.has_tiles()
+                                 : wide || (ready && (machine.has_tiles() || n >= kFewLanes / 2)));
   return pays ? std::optional(found) : std::nullopt;
 }
 
@@ -87,13 +85,11 @@ std::vector<Product> products_in(const Tensor& kernel, const Optimisations& with
 
 /// Whether all of the kernel but the product can be its epilogue.
 bool is_whole_kernel(const Product& product, const Tensor& kernel) {
-  std::uint32_t all = 0;
-  for (const Expr& index : axes_of(kernel.domain)) all |= index->axes;
   const Expr mark(Node{.op = Op::given, .type = product.sum->type});
   const bool along_row =
       kernel.store->planes == 0 || product.columns + 1 == std::ssize(kernel.domain);
-  return product.sum->axes == all && along_row && kernel.colliding_axes() == 0 &&
-         !replace(kernel.body, product.sum, mark)->reduces;
+  return product.sum->axes == axis_bits(kernel.domain) && along_row &&
+         kernel.colliding_axes() == 0 && !replace(kernel.body, product.sum, mark)->reduces;
 }
 
 class Shaper {
@@ -141,7 +137,7 @@ class Shaper {
       return;
     }
     if (product.bits) return;
-    const Expr reduction = product.sum->op == Op::cast ? product.sum->args[0] : product.sum;
+    const Expr& reduction = product.reduction;
     const auto tile = [&](const Expr& factor, int line) {
       if (is_tile(factor, line, false)) return cast(product.sum->type, factor);
       // It keeps the order of the axes in which the most of it is read.
@@ -212,7 +208,8 @@ class Shaper {
       return {divup(most, kFloatPart), kFloatPart};
     }
     const bool tree = sum->order == Order::tree;
-    if (!graph_.with.splitting || kernel.number >= first_cut_ || (tree && has_bits(sum))) return {};
+    if (!graph_.with.splitting || kernel.number >= first_cut_ || (tree && uses_bits(sum)))
+      return {};
     // Threads share out rows first, and then slices of them, unless the rows are turned.
     const int last = last_axis(kernel.domain);
     const auto turns = [&](const Expr& part) { return part->op == Op::mod && part.uses(last); };

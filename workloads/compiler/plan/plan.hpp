@@ -33,7 +33,8 @@ std::array<std::uint64_t, 2> place_stores(const Steps& steps, const Optimisation
 
 /// A kernel whose one reduction is a matrix product that the tile unit can load and make.
 struct Product {
-  Expr sum;   ///< the reduction, or its cast to i32
+  Expr sum;  ///< the reduction, or its cast to i32
+  Expr reduction;
   Expr a, b;  ///< loads; only b uses the last axis
   int rows;   ///< the axis that only a uses, or -1
   int columns;

@@ -10,8 +10,7 @@ bool is_bipolar_row(const Expr& part) {
   if (part->op != Op::load || part->args.empty()) return false;
   const Store& store = *part->tensor->store;
   const auto along = [](const Expr& index) { return index.uses(kReduced); };
-  return store.planes == 1 && store.range.least == -1 && store.range.most == 1 &&
-         part->args.back() == axis(kReduced, store.shape.back()) &&
+  return store.is_bipolar() && part->args.back() == axis(kReduced, store.shape.back()) &&
          std::ranges::count_if(part->args, along) == 1;
 }
 

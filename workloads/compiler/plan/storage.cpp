@@ -95,9 +95,7 @@ void keep_old_values(Steps& steps, Graph& graph) {
   std::set<const Tensor*> gone;
   std::map<const Tensor*, Tensor*> copies;
   for (Tensor* tensor : steps) {
-    const auto rule = [&](const auto& self, const Expr& part) -> Expr {
-      if (part->op != Op::load || !reads_too_late(*tensor, part, gone)) return {};
-      Tensor& old = *part->tensor;
+    const auto from_copy = [&](Tensor& old, const std::vector<Expr>& indices) {
       Tensor*& copy = copies[&old];
       if (copy == nullptr) {
         graph.line = old.replaced_by->line;
@@ -107,14 +105,10 @@ void keep_old_values(Steps& steps, Graph& graph) {
         *copy->store = *old.store;
         copy->store->buffer.clear();
       }
-      std::vector<Expr> indices = part->args;
-      for (Expr& index : indices)
-        index = rewrite(index, [&](const Expr& inner) { return self(self, inner); });
       return copy->at(indices);
     };
     const auto late = [&](const Expr& load) { return reads_too_late(*tensor, load, gone); };
-    if (std::ranges::any_of(tensor->loads(), late))
-      tensor->rewrite([&](const Expr& part) { return rule(rule, part); });
+    if (std::ranges::any_of(tensor->loads(), late)) tensor->replace_loads(late, from_copy);
     gone.insert(tensor->replaces);
   }
   Steps all;
