@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "base/ratio.hpp"
-#include "models/memory/dram_device.hpp"
+#include "models/memory/dram.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/launches.hpp"
 #include "sim/run/writes.hpp"
@@ -130,11 +129,8 @@ Fit fit_to(const Architecture& architecture) {
   // Reading a copy leaves it known which keys the machine itself has read.
   // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
   const Architecture machine = architecture;
-  const DramDevice dram = DramDevice::of(machine);
   fit.sizes["machine.cores"] = static_cast<std::int64_t>(machine.cores());
-  fit.sizes["machine.dram.bytes_per_cycle"] =
-      ratio(2000 * machine.integer("dram.channels") * dram.bus_bytes, dram.clock_ps) /
-      machine.real("clock_ghz");
+  fit.sizes["machine.dram.bytes_per_cycle"] = dram_bandwidth(machine) / machine.real("clock_ghz");
   return fit;
 }
 

@@ -192,7 +192,7 @@ void warn_of_parts(const Job& job, const std::vector<std::string>& memories, boo
 }
 
 void negate_vectors(Job& job, const std::string& name) {
-  Array& vectors = std::ranges::find(job.buffers, name, &JobBuffer::name)->array;
+  Array& vectors = job.buffer(name).array;
   if (vectors.type() == Type::i32) {
     for (std::int32_t& sum : vectors.view<std::int32_t>()) sum = -sum;
     return;

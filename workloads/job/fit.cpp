@@ -66,7 +66,7 @@ void compile_program(Job& job, const std::filesystem::path& file,
 void fill_narrow_copy(Job& job, JobBuffer& buffer) {
   if (!job.compiled || !job.compiled->copies.contains(buffer.name)) return;
   const tensor::Store& store = job.compiled->copies.at(buffer.name);
-  JobBuffer& original = *std::ranges::find(job.buffers, store.original, &JobBuffer::name);
+  JobBuffer& original = job.buffer(store.original);
   if (job.timing_plan) {  // which may have seen no need to fill it
     if (is_hollow(job, original)) make_solid(job, original);
     fill_randomly(original, job.integer("seed"));

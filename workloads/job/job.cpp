@@ -68,6 +68,10 @@ const JobBuffer* Job::find(std::string_view name) const {
   return found == buffers.end() ? nullptr : &*found;
 }
 
+JobBuffer& Job::buffer(std::string_view name) {
+  return *std::ranges::find(buffers, name, &JobBuffer::name);
+}
+
 const Array& Job::array(std::string_view name) const {
   if (const JobBuffer* buffer = find(name)) return buffer->array;
   std::vector<std::string> names;

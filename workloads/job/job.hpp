@@ -62,6 +62,8 @@ struct Job {
   /// Adds a buffer, and the constants NAME.rows, NAME.columns, NAME.size and NAME.bytes.
   JobBuffer& provide(const std::string& name, Array array);
   [[nodiscard]] const JobBuffer* find(std::string_view name) const;
+  /// One that is known to be there, to change it.
+  JobBuffer& buffer(std::string_view name);
   [[nodiscard]] const Array& array(std::string_view name) const;
   /// The same, if its elements are of that type.
   [[nodiscard]] const Array& array(std::string_view name, Type type) const;

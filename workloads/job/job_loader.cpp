@@ -143,7 +143,7 @@ void give_input(Job& job, const std::string& name, const std::vector<std::byte>&
                            to_string(array.shape()), name_of(array.type()), array.bytes().size(),
                            bytes.size()));
   }
-  JobBuffer& buffer = *std::ranges::find(job.buffers, name, &JobBuffer::name);
+  JobBuffer& buffer = job.buffer(name);
   std::ranges::copy(bytes, buffer.array.bytes().begin());
   buffer.random_range.reset();
 }

@@ -33,14 +33,13 @@ std::vector<Part> separable_parts(const Job& job) {
 
 void begin_part(Job& job, std::size_t part) {
   for (const auto& [name, stretch] : job.parts[part].stretches) {
-    fill_randomly(*std::ranges::find(job.buffers, name, &JobBuffer::name), job.integer("seed"),
-                  stretch.first, stretch.second);
+    fill_randomly(job.buffer(name), job.integer("seed"), stretch.first, stretch.second);
   }
 }
 
 void end_part(Job& job, std::size_t part, Expectations expected, CheckResult& check) {
   for (const auto& [name, stretch] : job.parts[part].stretches) {
-    JobBuffer& whole = *std::ranges::find(job.buffers, name, &JobBuffer::name);
+    JobBuffer& whole = job.buffer(name);
     const auto [first, end] = stretch;
     if (whole.comparison.kind != Comparison::Kind::none) {
       JobBuffer piece{name, Array(whole.array.type(), {end - first}), whole.comparison};
