@@ -14,7 +14,8 @@ using Variants = std::map<std::string, int>;
 
 struct KernelChoice {
   std::string kernel;
-  std::string source;  ///< "file:line"
+  std::string source;  ///< "file:line", of the line that has most of its work
+  std::string text;    ///< of that line
   std::string result;  ///< its shape and format
   std::string method;
   std::uint64_t groups = 0;

@@ -29,6 +29,23 @@ Steps planned(Graph& graph, const Machine& machine) {
   return steps;
 }
 
+/// Of the lines that are fused in a kernel, the one with the most operations on data.
+std::uint32_t busiest_line(const Tensor& kernel) {
+  std::map<std::uint32_t, double> operations{{kernel.line, 0}};
+  std::set<Expr> seen;
+  const auto count = [&](const auto& self, const Expr& part, std::uint32_t line, double terms) {
+    if (!part->reads || !seen.insert(part).second) return;
+    if (part->line != 0) line = part->line;
+    if (part->op == Op::reduce) terms = static_cast<double>(part->args[1]->range.most);
+    if (part->op != Op::load)
+      operations[line] += part->op == Op::reduce || part.uses(kReduced) ? terms : 1;
+    for (const Expr& arg : part->args) self(self, arg, line, terms);
+  };
+  count(count, kernel.body, kernel.line, 1);
+  return std::ranges::max_element(operations, {}, [](const auto& one) { return one.second; })
+      ->first;
+}
+
 /// Collects the kernels into one file of assembly. Those with the same text are one.
 class Listing {
  public:
@@ -85,19 +102,21 @@ class Listing {
 
  private:
   static std::string trimmed(const SourceLine& line) {
-    return line.text.substr(line.text.find_first_not_of(" \t"));
+    return line.text.substr(std::min(line.text.find_first_not_of(" \t"), line.text.size()));
   }
 
   void add_kernel(const Tensor& tensor, const KernelCode& code) {
-    const SourceLine& line = *lines_[tensor.line - 1];
+    const SourceLine& line = *lines_[busiest_line(tensor) - 1];
     ++kernels_of_line_[tensor.line];
     const KernelChoice& choice = compiled_.choices.emplace_back(KernelChoice{
         fmt::format("{}.{}", tensor.name.empty() ? "part" : tensor.name,
                     compiled_.choices.size() + 1),
         fmt::format("{}:{}", std::filesystem::path(line.file).filename().string(), line.number),
-        fmt::format("{} {}", to_string(tensor.domain), format_of(*tensor.store)), code.choices,
-        static_cast<std::uint64_t>(code.groups), static_cast<std::uint32_t>(code.threads)});
-    kernels_ += fmt::format("\n; {}\n; {}: {}\n.kernel {}\n{}.end\n", trimmed(line), choice.result,
+        trimmed(line), fmt::format("{} {}", to_string(tensor.domain), format_of(*tensor.store)),
+        code.choices, static_cast<std::uint64_t>(code.groups),
+        static_cast<std::uint32_t>(code.threads)});
+    kernels_ += fmt::format("\n; {}\n; {}: {}\n.kernel {}\n{}.end\n",
+                            choice.text.substr(0, choice.text.find('\n')), choice.result,
                             choice.method, choice.kernel, code.text);
   }
 

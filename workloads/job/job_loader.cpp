@@ -177,6 +177,7 @@ void load(Job& job, const std::filesystem::path& library) {
   const Node& root = job.workload.document.root;
   for (const Parameter& parameter : workload.parameters) {
     job.constants[parameter.key] = parameter.value;
+    job.constants[parameter.key + ".given"] = std::int64_t{workload.given.contains(parameter.key)};
     // It is an input even if this run has no use for it.
     if (parameter.kind == Parameter::Kind::path) FileLedger::note_input(parameter.text());
   }

@@ -186,6 +186,29 @@ TEST_CASE("the profile gives cycles by line of the tensor program", "[compiler]"
   CHECK(reply.json("/fit/kernels/0/source") == "\"p.tensor:1\"");
 }
 
+TEST_CASE("each kernel has its cost, and the line that did most of its work", "[compiler]") {
+  const TempDir folder;
+  const std::string workload =
+      tensor_workload(folder, "x = { type = 'f32', shape = [64, 64], random = [0, 1] }",
+                      "at \"mine.py\", 5, \"t = x @ x\"\nt = x @ x\n"
+                      "at \"mine.py\", 6, \"t += 1\"\nt = t + 1\nregion \"rest\":\n  x = exp(t)\n");
+  const Reply reply = command({"run", workload, "--json", "-"});
+  CHECK(reply.json("/fit/kernels/0/source") == "\"mine.py:5\"");
+  CHECK(reply.json("/fit/kernels/0/text") == "\"t = x @ x\"");
+  CHECK(reply.number("/fit/kernels/1/cycles") == reply.number("/launches/1/cycles"));
+  CHECK(reply.number("/launches/0/joules") + reply.number("/launches/1/joules") ==
+        Approx(reply.number("/estimate/joules")).epsilon(1e-12).scale(0));
+}
+
+TEST_CASE("a workload knows which of its parameters were given", "[compiler]") {
+  const TempDir folder;
+  const std::string workload = tensor_workload(
+      folder, "x = { type = 'i32', shape = 1 }\n[parameters]\nn = 3\n[metrics]\nown = 'n.given'",
+      "x = n");
+  CHECK(command({"run", workload, "--json", "-"}).number("/metrics/own") == 0);
+  CHECK(command({"run", workload, "-p", "n=3", "--json", "-"}).number("/metrics/own") == 1);
+}
+
 TEST_CASE("a long loop has few kernels and little memory", "[compiler]") {
   const TempDir folder;
   const Job job =

@@ -66,6 +66,7 @@ TEST_CASE("a tensor program's reductions and library give known values", "[compi
   check_values("r = argsort(log(x))", {0, 2, 3, 1});
   check_values("r = cosine(a, a[0])", {1, -0.834208}, 1e-5);
   check_values("r = argsort(flatten(a))", {5, 1, 3, 0, 2, 4});
+  check_values("r = argsort(arange(700) * 3 % 350)[[0, 1, 2, 699].stack()]", {0, 350, 117, 583});
   check_values("r = segment_sum(x, picks, arange(3) + 1)", {-1.5, -1, 5});
   check_values("r = threshold(a[1] + 1, 1)", {1, 1, -1});
   check_values("r = softmax(x[:2])", {0.880797, 0.119203}, 1e-6);
@@ -88,6 +89,9 @@ TEST_CASE("updates, loops and functions work on values", "[compiler]") {
       "r = x\nfor i in range(20): r[:] = (r + f64(x)) * 0.5 - x * 0.5 + r * 0.5 + (i + 0.25)",
       {195.5, 193.5, 197.5, 199});
   check_values("r = x\nr[1:] = r[:-1]", {0.5, 0.5, -1.5, 2.5});
+  check_values("p = x + 1\np[0] = 7\nq = p\nq[1] = 8\np[2] = 9\nr = concat([p, q])",
+               {7, -0.5, 9, 5, 7, 8, 3.5, 5});
+  check_values("at = 2\nr = x[:1] * at", {1});
   check_values(
       "def f(v, by=2):\n  if by > 2: return v\n  return v * by\n"
       "r = 0\nfor row in a:\n  r += f(row) + row.f(by=3)",
@@ -117,6 +121,8 @@ TEST_CASE("a mistake in a tensor program is named with its line and shapes", "[c
   check_error("def f(v): return f(v)\nx = f(x)", {"nest"});
   check_error("x = sum(zeros([1 << 30, 1 << 30]))", {"too large"});
   check_error("packed 100: a", {"rows of 2 u64"});
+  check_error("at \"mine.py\", 0, \"y = x\"", {"p.tensor:1", "lines counted from 1"});
+  check_error("at \"mine.py\", 12, \"y = x + a\"\nx = x + a", {"mine.py:12", "[2, 3]"});
 }
 
 TEST_CASE("a bad index or a false assertion faults at its line", "[compiler]") {
@@ -124,6 +130,7 @@ TEST_CASE("a bad index or a false assertion faults at its line", "[compiler]") {
   check_error("x[:3] = segment_sum(x, picks * 2, picks + 2)", {"p.tensor:1"}, 3);
   check_error("x[:3] = segment_sum(x, picks * 2, 3)", {"p.tensor:1"}, 3);
   check_error("x = x + 1\nassert x > 0", {"p.tensor:2"}, 3);
+  check_error("at \"mine.py\", 7, \"if x > 0:\"\nassert x > 0", {"mine.py:7", "if x > 0:"}, 3);
 }
 
 }  // namespace

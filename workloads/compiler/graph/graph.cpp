@@ -149,7 +149,10 @@ View Graph::elementwise(Op op, std::vector<View> operands) {
                     is_comparison(op) || logic};
   // Index arithmetic stays a view, so that it reaches the address that it is for.
   const Expr integer = whole(result.element);
-  return integer && !integer->reads && integer->size <= kLargestView ? result : stored(result);
+  if (integer && !integer->reads && integer->size <= kLargestView) return result;
+  // So does a choice by place, which is no choice at all for one who reads a known place.
+  const bool by_place = op == Op::where && !args[0]->reads && result.element->size <= kLargestView;
+  return by_place ? result : stored(result);
 }
 
 View Graph::sign(const View& view) {
@@ -246,6 +249,7 @@ View Graph::random_signs(const Shape& shape, std::int64_t seed, std::int64_t str
 
 void Graph::require(const View& condition) {
   const View broken = elementwise(Op::equal, {condition, {{}, Type::i32, 0}});
+  if (broken.element.integer() == 0) return;
   copy({broken.shape, Type::i32, checked(broken.element * 2, 2)}).kept = true;
 }
 

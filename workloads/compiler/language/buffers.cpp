@@ -12,23 +12,35 @@
 namespace hdcsim::tensor {
 namespace {
 
-std::optional<std::int64_t> whole_element(const Array& array, std::size_t index) {
-  if (is_integer(array.type())) return extend(array.type(), array.bits(index));
-  const double value = array.value(index);
-  if (!(std::abs(value) <= 0x1p24) || value != std::trunc(value)) return std::nullopt;
-  return static_cast<std::int64_t>(value);
+/// Calls `use` with each element. Stops, and returns false, at one that is not a whole number.
+template <class Use>
+bool for_each_whole(const Array& array, Use use) {
+  const auto is_used = [&](double value) {
+    if (!(std::abs(value) <= 0x1p24) || value != static_cast<std::int32_t>(value)) return false;
+    use(static_cast<std::int32_t>(value));
+    return true;
+  };
+  // The commonest type goes without decoding, as an input may have many millions of elements.
+  if (array.type() == Type::f32) return std::ranges::all_of(array.view<float>(), is_used);
+  for (std::size_t i = 0; i < array.size(); ++i) {
+    if (is_integer(array.type())) {
+      use(static_cast<std::int64_t>(extend(array.type(), array.bits(i))));
+    } else if (!is_used(array.value(i))) {
+      return false;
+    }
+  }
+  return true;
 }
 
 /// Nothing, unless they are all whole numbers.
 std::optional<Range> scan(const Array& array) {
   std::optional<Range> range;
-  for (std::size_t i = 0; i < array.size(); ++i) {
-    const std::optional<std::int64_t> value = whole_element(array, i);
-    if (!value) return std::nullopt;
-    const Range one{*value, *value, 0};
-    if (!range || !range->has(*value)) range = range ? *range | one : one;
-  }
-  return range;
+  const bool whole = for_each_whole(array, [&](std::int64_t value) {
+    if (range && ((value == range->least) | (value == range->most) || range->has(value))) return;
+    const Range one{value, value, 0};
+    range = range ? *range | one : one;
+  });
+  return whole ? range : std::nullopt;
 }
 
 std::optional<Range> range_of(const BufferFacts& facts) {
@@ -159,20 +171,26 @@ void Buffers::overwrite_all() {
 Array narrowed_copy(const Array& original, const Store& store) {
   if (store.planes == 0) {
     Array copy(store.type, original.shape());
-    for (std::size_t i = 0; i < copy.size(); ++i) copy.set_bits(i, *whole_element(original, i));
+    std::size_t i = 0;
+    for_each_whole(original, [&](std::int64_t value) { copy.set_bits(i++, value); });
     return copy;
   }
   const std::size_t length = store.shape.back();
   const std::size_t words = divup(length, 64);
   const std::size_t rows = original.size() / length;
   Array copy(Type::u64, {store.planes * rows, words});
-  for (std::size_t i = 0; i < original.size(); ++i) {
-    const std::size_t level = (*whole_element(original, i) - store.range.least) / store.range.step;
-    for (std::size_t plane = 0; plane < level; ++plane) {
-      copy.view<std::uint64_t>()[(plane * rows + i / length) * words + i % length / 64] |=
-          std::uint64_t{1} << i % length % 64;
+  const std::span<std::uint64_t> bits = copy.view<std::uint64_t>();
+  std::size_t row = 0;
+  std::size_t column = 0;
+  for_each_whole(original, [&](std::int64_t value) {
+    for (int plane = 0; plane < store.planes; ++plane) {
+      const std::uint64_t set = value > store.range.least + plane * store.range.step ? 1 : 0;
+      bits[(plane * rows + row) * words + column / 64] |= set << column % 64;
     }
-  }
+    if (++column < length) return;
+    column = 0;
+    ++row;
+  });
   return copy;
 }
 

@@ -173,7 +173,7 @@ Value Interpreter::look_up(const Token& name) {
       {"inf", HUGE_VAL}, {"nan", std::nan("")},     {"pi", std::numbers::pi}};
   for (const Variables* variables : {locals_, &globals_}) {
     const auto found = variables->find(name.text);
-    if (found != variables->end()) return found->second.value;
+    if (found != variables->end()) return found->second;
     if (in_prelude_) return fixed.at(name.text);
   }
   if (buffers_.has(name.text)) return buffers_.read(name.text);
@@ -228,10 +228,10 @@ Value Interpreter::call(const Function& function, const List& given, const Keywo
     const auto& [name, fallback] = function.parameters[n];
     form += (n == 0 ? "" : ", ") + name;
     if (n < given.size() || keywords.contains(name)) {
-      variables[name].value = n < given.size() ? given[n] : keywords.at(name);
+      variables[name] = n < given.size() ? given[n] : keywords.at(name);
       ++used;
     } else if (fallback) {
-      variables[name].value = *fallback;
+      variables[name] = *fallback;
     }
   }
   if (variables.size() != function.parameters.size() || used != given.size() + keywords.size())

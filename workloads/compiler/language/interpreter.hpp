@@ -24,11 +24,7 @@ class Interpreter {
   std::vector<const SourceLine*> lines;
 
  private:
-  struct Variable {
-    Value value;
-    Tensor* own = nullptr;  ///< if it alone has that tensor, and may update it in place
-  };
-  using Variables = std::map<std::string, Variable, std::less<>>;
+  using Variables = std::map<std::string, Value, std::less<>>;
   struct Function {
     std::vector<std::pair<std::string, std::optional<Value>>> parameters;
     const Line* definition = nullptr;
@@ -47,6 +43,12 @@ class Interpreter {
   void assign(const Token& name, const Value& value);
   void update(const Token& name, const std::vector<Subscript>& place, const View& value, bool adds);
   void note_line(const Token& token);
+  void come_from(Cursor& cursor);
+  /// Whether the lines that now run are those that a report shows, so that their names mean
+  /// something.
+  [[nodiscard]] bool names_tensors() const {
+    return !in_prelude_ && (origin_ == nullptr || locals_ == &globals_);
+  }
 
   // expressions.cpp
   Value expression(Cursor& cursor, int least = 1);
@@ -59,13 +61,14 @@ class Interpreter {
   Value call(const Token& at, const std::string& name, List given, Cursor* cursor);
   Value call(const Function& function, const List& given, const Keywords& keywords);
 
-  /// Turns a Misuse into an InputError at the token, unless that is in the prelude.
+  /// Turns a Misuse into an InputError at the token or its origin, unless that is in the prelude.
   template <class Action>
   auto blaming(const Token& token, Action action) {
     try {
       return action();
     } catch (const Misuse& misuse) {
       if (in_prelude_) throw;
+      if (origin_ != nullptr) throw InputError({origin_->file, origin_->number}, misuse.what());
       reject(token, misuse.what());
     }
   }
@@ -78,6 +81,11 @@ class Interpreter {
   std::map<std::string, Function, std::less<>> functions_;
   std::map<std::string, Function, std::less<>> prelude_;
   std::map<const SourceLine*, std::uint32_t> line_numbers_;
+  /// The lines of other files that `at` has named. The last of them stands for all that follows.
+  std::map<std::tuple<std::string, std::uint32_t, std::string>, SourceLine> origins_;
+  const SourceLine* origin_ = nullptr;
+  /// The views of updated tensors, by their elements, that another update need not copy first.
+  std::map<Expr, std::pair<View, Tensor*>> updatable_;
   bool in_prelude_ = false;
   int depth_ = 0;
   std::int64_t steps_ = 0;

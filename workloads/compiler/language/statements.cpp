@@ -54,9 +54,20 @@ void Interpreter::run(const Source& source, bool is_prelude) {
 
 void Interpreter::note_line(const Token& token) {
   if (in_prelude_) return;
-  const auto [entry, added] = line_numbers_.try_emplace(token.line, lines.size() + 1);
-  if (added) lines.push_back(token.line);
+  const SourceLine* line = origin_ != nullptr ? origin_ : token.line;
+  const auto [entry, added] = line_numbers_.try_emplace(line, lines.size() + 1);
+  if (added) lines.push_back(line);
   graph_.line = entry->second;
+}
+
+void Interpreter::come_from(Cursor& cursor) {
+  const Value given = expressions(cursor);
+  if (!given.is<List>() || given.list().size() != 3 || given.list()[1].integer() < 1 ||
+      given.list()[1].integer() > INT32_MAX)
+    throw Misuse(R"(the form is: at "FILE", line, "TEXT", with lines counted from 1)");
+  const List& x = given.list();
+  const SourceLine line{x[0].text(), static_cast<std::uint32_t>(x[1].integer()), x[2].text()};
+  origin_ = &origins_.try_emplace({line.file, line.number, line.text}, line).first->second;
 }
 
 std::optional<Value> Interpreter::run_block(const std::vector<Line>& block) {
@@ -101,6 +112,8 @@ std::optional<Value> Interpreter::run_line(const Line& line, bool& chosen) {
   } else if ((word.is("format") || word.is("without") || word.is("packed") || word.is("launch")) &&
              cursor.peek(1).kind != Token::Kind::symbol) {
     declare(cursor.take(), cursor);
+  } else if (cursor.peek(1).kind != Token::Kind::symbol && cursor.accept("at")) {
+    come_from(cursor);
   } else if (line.tokens.size() > 2 || !cursor.accept("pass")) {
     assignment(cursor);
   }
@@ -192,8 +205,8 @@ void Interpreter::assignment(Cursor& cursor) {
     if (own == locals_->end() && locals_ != &globals_)
       throw Misuse(fmt::format("'{0}' is not this function's own; to update it, write {0}[...]",
                                names[0].text));
-    if (own != locals_->end() && own->second.value.is<List>() && symbol.is("+"))
-      return own->second.value.append(value.list());
+    if (own != locals_->end() && own->second.is<List>() && symbol.is("+"))
+      return own->second.append(value.list());
   }
   if (changes) {
     const Value old = look_up(names[0]);
@@ -207,8 +220,8 @@ void Interpreter::assignment(Cursor& cursor) {
 void Interpreter::assign(const Token& name, const Value& value) {
   if (locals_ == &globals_ && buffers_.has(name.text))
     return buffers_.write(name.text, {}, value.view(), false);
-  (*locals_)[name.text] = {value};
-  if (value.is<View>() && !in_prelude_) {
+  (*locals_)[name.text] = value;
+  if (value.is<View>() && names_tensors()) {
     for (const Expr& load : find(value.view().element, Op::load)) {
       if (load->tensor->name.empty()) load->tensor->name = name.text;
     }
@@ -221,11 +234,17 @@ void Interpreter::update(const Token& name, const std::vector<Subscript>& place,
   if (!locals_->contains(name.text) && buffers_.has(name.text))
     return buffers_.write(name.text, place, value, adds);
   const View whole = look_up(name).view();
-  Variable& variable = (locals_->contains(name.text) ? *locals_ : globals_)[name.text];
-  if (variable.own == nullptr) variable.own = &graph_.copy(whole);
-  variable.own = &graph_.updated(*variable.own, whole.type, place, value, adds);
-  if (!in_prelude_) variable.own->name = name.text;
-  variable.value = Graph::view_of(*variable.own, whole.type);
+  // If another name still wants the old values, keep_old_values copies them.
+  const auto last = updatable_.find(whole.element);
+  const bool in_place = last != updatable_.end() && last->second.first.shape == whole.shape &&
+                        last->second.first.type == whole.type;
+  Tensor& old = in_place ? *last->second.second : graph_.copy(whole);
+  if (in_place) updatable_.erase(last);
+  Tensor& made = graph_.updated(old, whole.type, place, value, adds);
+  if (names_tensors()) made.name = name.text;
+  const View now = Graph::view_of(made, whole.type);
+  updatable_[now.element] = {now, &made};
+  (locals_->contains(name.text) ? *locals_ : globals_)[name.text] = now;
 }
 
 }  // namespace hdcsim::tensor
