@@ -24,8 +24,9 @@ class ProgressLine {
 
   void show(const Progress& progress) {
     if (Clock::now() - last_ < std::chrono::milliseconds(250)) return;
-    replace_with(fmt::format("{}: {} of {} groups{}", progress.launch.name,
-                             with_commas(progress.groups_finished),
+    replace_with(fmt::format("{}: {} of {} launches, {} of {} groups{}", progress.launch.name,
+                             with_commas(progress.launches_finished),
+                             with_commas(progress.launches), with_commas(progress.groups_finished),
                              with_commas(progress.launch.groups()),
                              progress.cycle > 0 ? ", cycle " + with_commas(progress.cycle) : ""));
   }

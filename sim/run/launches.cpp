@@ -11,8 +11,9 @@ void run_launches(const Launches& launches, const RunOptions& options, RunResult
   const std::uint64_t asked = options.max_cycles.value_or(launches.max_cycles);
   const std::uint64_t limit = asked == 0 ? ~std::uint64_t{0} : asked;
   const Launch* current = nullptr;
+  std::size_t finished = 0;
   const auto report = [&](Cycle cycle, std::uint64_t groups) {
-    if (options.progress) options.progress({*current, groups, cycle});
+    if (options.progress) options.progress({*current, finished, launches.count, groups, cycle});
   };
   UntimedRunner untimed(limit, [&](std::uint64_t groups) { report(0, groups); });
   std::optional<Machine> machine;
@@ -36,10 +37,13 @@ void run_launches(const Launches& launches, const RunOptions& options, RunResult
     const std::uint64_t most = std::min(limit, ~std::uint64_t{0} / a_cycle) * a_cycle;
     return machine->run(source, launches.survey(source.launch, most), options.sample_budget);
   };
-  for (std::size_t i = 0; i < launches.count; ++i) {
-    const std::unique_ptr<LaunchSource> source = launches.open(i);
+  for (; finished < launches.count; ++finished) {
+    const std::unique_ptr<LaunchSource> source = launches.open(finished);
     current = &source->launch;
-    result.add_launch(current->name, run_one(*source));
+    report(result.total.cycles, 0);
+    const Statistics statistics = run_one(*source);
+    result.add_launch(current->name, statistics);
+    result.by_kernel[current->kernel] += statistics;
     result.saturations += source->saturations();
   }
   result.cpu_seconds = cpu_seconds() - before;

@@ -24,6 +24,8 @@ inline constexpr std::array<std::string_view, 3> kModeNames{"timed", "functional
 
 struct Progress {
   const Launch& launch;
+  std::size_t launches_finished;
+  std::size_t launches;
   std::uint64_t groups_finished;
   Cycle cycle;  ///< 0 with no machine
 };
@@ -61,6 +63,7 @@ struct RunResult {
 
   std::vector<LaunchResult> launches;
   Statistics total;
+  std::map<std::string, Statistics> by_kernel;
   std::uint64_t saturations = 0;
   CheckResult check;
   Metrics metrics;

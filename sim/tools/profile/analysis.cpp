@@ -13,6 +13,7 @@ Study study(const Subject& subject, RunOptions options, const StudyOptions& want
   Study done{first_run(options)};
   auto& [result, analysis] = done;
   if (!result.timed()) return done;
+  analysis.technology = wanted.technology;
   analysis.estimate = estimate(result.architecture, result.total, wanted.technology);
   if (profiler && result.total.counters.at("timing.skipped_groups") == 0)
     analysis.profile = profiler->finish(result.total.cycles);

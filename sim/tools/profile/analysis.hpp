@@ -24,6 +24,7 @@ std::vector<Limit> find_limits(const Subject& subject, const RunResult& result,
 /// A run with no machine has none of these.
 struct Analysis {
   std::optional<Estimate> estimate;
+  Technology technology;  ///< of the estimate, for those of the run's parts
   std::optional<Profile> profile;
   /// The text and the JSON have the profile only with these, so a page changes neither.
   std::optional<std::vector<Limit>> limits;

@@ -28,6 +28,9 @@ std::string describe(const CheckResult& check) {
   for (const Mismatch& mismatch : check.mismatches)
     text += fmt::format("{}Check: FAILED; {}.", text.empty() ? "" : "\n", describe(mismatch));
   if (!text.empty()) return text;
+  constexpr std::size_t kMostNamed = 10;
+  if (check.buffers.size() > kMostNamed)
+    return fmt::format("Check: passed; {} buffers match the reference.", check.buffers.size());
   for (const std::string& buffer : check.buffers) text += (text.empty() ? "" : ", ") + buffer;
   return fmt::format("Check: passed; {} {} the reference.", text,
                      check.buffers.size() == 1 ? "matches" : "match");

@@ -13,7 +13,11 @@ const std::vector<RunFigure>& run_figures() {
       {"seconds", "seconds", "Time", "s", machine,
        [](Run run) -> Json { return run.result.seconds(run.statistics.cycles); }, kPerLaunch},
       {"joules", "energy_j", "Energy", "J", estimate,
-       [](Run run) -> Json { return run.analysis.estimate->joules; }},
+       [](Run run) -> Json {
+         return hdcsim::estimate(run.result.architecture, run.statistics, run.analysis.technology)
+             .joules;
+       },
+       kPerLaunch},
       {"leakage_joules", "", "", "J", estimate,
        [](Run run) -> Json { return run.analysis.estimate->leakage_joules; }},
       {"square_mm", "area_mm2", "Area", "mm2", estimate,

@@ -23,13 +23,17 @@ void add_counts(Json& json, const Statistics& statistics, bool timed) {
   json["counters"] = Json::object_of(statistics.counters);
 }
 
+void add_figures(Json& json, const Study& study, const Statistics& part) {
+  for (const RunFigure& figure : run_figures()) {
+    if (figure.per_launch) json[figure.key] = figure.value(study, part);
+  }
+}
+
 Json launches_json(const Study& study) {
   Json launches = Json::List{};
   for (const LaunchResult& launch : study.result.launches) {
     Json json = Object{{"name", launch.name}};
-    for (const RunFigure& figure : run_figures()) {
-      if (figure.per_launch) json[figure.key] = figure.value(study, launch.statistics);
-    }
+    add_figures(json, study, launch.statistics);
     add_counts(json, launch.statistics, study.result.timed());
     launches.push_back(std::move(json));
   }
@@ -77,17 +81,17 @@ Json data_json(const DataRead& data) {
   return json;
 }
 
-Json fit_json(const RunResult& result) {
+Json fit_json(const Study& study) {
+  const RunResult& result = study.result;
   if (result.kernels.empty()) return {};
   Json json = Object{{"machine", result.fit.machine}, {"tuned", !result.fit.variants.empty()}};
   for (const KernelChoice& choice : result.kernels) {
-    json["kernels"].push_back(Object{{"name", choice.kernel},
-                                     {"source", choice.source},
-                                     {"result", choice.result},
-                                     {"method", choice.method},
-                                     {"groups", choice.groups},
-                                     {"threads", choice.threads},
-                                     {"launches", choice.launches}});
+    Json kernel =
+        Object{{"name", choice.kernel},     {"source", choice.source},    {"text", choice.text},
+               {"result", choice.result},   {"method", choice.method},    {"groups", choice.groups},
+               {"threads", choice.threads}, {"launches", choice.launches}};
+    add_figures(kernel, study, result.by_kernel.at(choice.kernel));
+    json["kernels"].push_back(std::move(kernel));
   }
   return json;
 }
@@ -152,7 +156,7 @@ Json run_json(const Study& study) {
   json["saturations"] = result.saturations;
   json["warnings"] = Json::list_of(warnings_of(study));
   json["notes"] = Json::list_of(notes_of(result));
-  json["fit"] = fit_json(result);
+  json["fit"] = fit_json(study);
   json["check"] = check_json(result.check);
   json["metrics"] = Json::object_of(result.metrics);
   json["replay"] = Object{{"exact", result.replay_exact},

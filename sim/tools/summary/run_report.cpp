@@ -54,11 +54,12 @@ void add_kernels(Report& report, const RunResult& result) {
   Table table{
       fmt::format("Kernels, as {} {}", result.fit.variants.empty() ? "fitted to" : "tuned for",
                   result.fit.machine),
-      {"Kernel", "from", "makes", "groups", "threads", "launches", "with"}};
+      {"Kernel", "from", "makes", "groups", "threads", "launches", "cycles", "with"}};
   for (const KernelChoice& choice : result.kernels | std::views::take(kMostShown)) {
     table.rows.push_back({cell(choice.kernel), cell(choice.source), cell(choice.result),
                           cell(choice.groups), cell(std::uint64_t{choice.threads}),
-                          cell(choice.launches), cell(choice.method)});
+                          cell(choice.launches), cell(result.by_kernel.at(choice.kernel).cycles),
+                          cell(choice.method)});
   }
   report.add(std::move(table));
   if (result.kernels.size() > kMostShown)
@@ -154,7 +155,7 @@ void add_figures(Report& report, const Study& study) {
   report::Figures listed{"Result"};
   for (const RunFigure& figure : run_figures()) {
     if (figure.label.empty() || figure.value(study).is_null()) continue;
-    const bool in_table = figure.per_launch || figure.key == "joules" || figure.key == "square_mm";
+    const bool in_table = figure.per_launch || figure.key == "square_mm";
     (in_table ? tabled : listed).items.push_back({figure.heading(), figure.cell(study)});
   }
   tabled.items.push_back({"Check", cell(check_verdict(study.result.check))});
