@@ -1,4 +1,5 @@
 # What `cmake --install` copies. The data keep the folders that they have in the checkout.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)  # which is all that a wheel takes
 install(TARGETS hdcsim_installed)
 install(DIRECTORY models/presets models/technology DESTINATION ${hdcsim_data_destination}/models)
 install(DIRECTORY workloads/shipped workloads/library
@@ -18,6 +19,7 @@ endforeach()
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME system)
 install(FILES sim/cli/completion/hdcsim.bash RENAME hdcsim
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES sim/cli/completion/hdcsim.zsh RENAME _hdcsim

@@ -45,13 +45,24 @@ file(CONFIGURE OUTPUT full_tests.cmake @ONLY CONTENT [[
 if(DEFINED ENV{HDCSIM_FULL_TESTS})
   include("@heavy@")
   add_test(fetch_content "@CMAKE_CURRENT_SOURCE_DIR@/package/fetch_content_test.sh")
-  set_tests_properties(fetch_content PROPERTIES SKIP_RETURN_CODE @skip_status@ TIMEOUT 7200 LABELS full)
+  add_test(wheel "@CMAKE_CURRENT_SOURCE_DIR@/package/wheel_test.sh")
+  set_tests_properties(fetch_content wheel PROPERTIES SKIP_RETURN_CODE @skip_status@ TIMEOUT 7200 LABELS full)
 endif()
 ]])
 set_directory_properties(PROPERTIES
   TEST_INCLUDE_FILES "${ordinary};${CMAKE_CURRENT_BINARY_DIR}/full_tests.cmake")
 
 add_test(NAME include_rules COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lint/includes_test.sh)
+
+# In a checkout, the Python package runs build/hdcsim.
+if(PROJECT_BINARY_DIR STREQUAL ${PROJECT_SOURCE_DIR}/build)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file ${python_tests})
+    cmake_path(GET file STEM name)
+    add_test(NAME python_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run.sh ${file})
+    set_tests_properties(python_${name} PROPERTIES SKIP_RETURN_CODE ${skip_status} TIMEOUT 7200)
+  endforeach()
+endif()
 
 if(HDCSIM_INSTALL)
   add_test(NAME install

@@ -1,0 +1,100 @@
+"""A workload with its options, as the words of a command."""
+
+import json
+import os
+import shutil
+import tempfile
+import warnings
+import weakref
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from ._process import Error, call
+
+if TYPE_CHECKING:
+    from ._result import Result
+
+Name = str | os.PathLike[str]
+
+
+class Scratch:
+    """A folder that lasts as long as this object."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="hdcsim-"))
+        weakref.finalize(self, self._remove, self.path, os.getpid())
+
+    @staticmethod
+    def _remove(path: Path, owner: int) -> None:
+        if os.getpid() == owner:  # and not a worker that was forked from it
+            shutil.rmtree(path, ignore_errors=True)
+
+
+@runtime_checkable
+class Recorded(Protocol):
+    """A recording, which this module must know without importing PyTorch."""
+
+    def run(self, **options: Any) -> "Result": ...
+
+    def _workload(self) -> Path: ...
+
+    def _declare(self, parameters: Mapping[str, object]) -> None: ...
+
+
+Subject = Name | Recorded
+
+
+class Request:
+    def __init__(self, subject: Subject, options: Mapping[str, Any]) -> None:
+        self.subject = subject
+        self.scratch = Scratch()
+        self.words: list[str] = []
+        self._arrays = 0
+        for name, given in options.items():
+            flag = {"settings": "set", "parameters": "param"}.get(name, name.replace("_", "-"))
+            self.add(flag, given)
+
+    def add(self, flag: str, given: object) -> None:
+        if isinstance(given, Mapping):
+            self.words += [f"--{flag}={key}={self.text(value)}" for key, value in given.items()]
+        elif isinstance(given, list | tuple):
+            self.words += [f"--{flag}={self.text(value)}" for value in given]
+        elif given is True:
+            self.words.append(f"--{flag}")
+        elif given is not None and given is not False:
+            self.words.append(f"--{flag}={self.text(given)}")
+
+    def text(self, value: Any) -> str:
+        """A value as the command line takes it. An array becomes a file."""
+        if isinstance(value, os.PathLike):
+            return os.path.abspath(value)  # so that it is not taken for a shipped name
+        if isinstance(value, str):
+            return value
+        array = np.asarray(value.numpy(force=True) if hasattr(value, "detach") else value)
+        if array.ndim == 0:
+            return str(array.item()).lower() if array.dtype == bool else str(array.item())
+        self._arrays += 1
+        file = self.scratch.path / f"array-{self._arrays}.npy"
+        np.save(file, np.array(array.tolist()) if array.dtype == object else array, False)
+        return str(file)
+
+    def call(self, command: str, *more: str) -> tuple[int, str]:
+        subject = self.subject._workload() if isinstance(self.subject, Recorded) else self.subject
+        if not isinstance(subject, str | os.PathLike):
+            raise Error(f"expected a recording, a name or a path, not {subject!r}")
+        return call(command, *self.words, *more, "--", self.text(subject))
+
+    def report(self, command: str, *more: str) -> dict[str, Any]:
+        """The JSON of a command. A wrong result is in it, and is no failure."""
+        file = self.scratch.path / "report.json"
+        file.unlink(missing_ok=True)
+        status, message = self.call(command, f"--json={file}", *more)
+        if status not in (0, 1) or not file.exists():
+            raise Error(message)
+        report: dict[str, Any] = json.loads(file.read_bytes())
+        for doubt in report["warnings"] + [message] * status:
+            warnings.warn(doubt, stacklevel=3)
+        return report
