@@ -21,6 +21,7 @@ namespace {
 }  // namespace
 
 void Parameter::set(const Constant& new_value, const Location& where) {
+  origin = where;
   const auto* integer = std::get_if<std::int64_t>(&new_value);
   const auto* string = std::get_if<std::string>(&new_value);
   if (kind == Kind::text || kind == Kind::path) {

@@ -22,6 +22,7 @@ struct Parameter {
   std::vector<std::string> choices;  ///< for text; empty allows any
   std::string unit;
   std::string description;
+  Location origin;  ///< of the value, unless it is the default
 
   /// Each throws an InputError at `where` if the value is of the wrong kind or out of range.
   void set(const Constant& new_value, const Location& where);

@@ -20,10 +20,19 @@ fs::path locate_preset(const std::string& name, const PresetKind& kind, const fs
                                       suggestion(name, names)));
 }
 
-void read_settings(const Node& node, const std::string& key, std::vector<Parameter>& parameters) {
-  if (node.kind != Node::Kind::table)
-    return find_parameter(parameters, key, node.where).set_from_file(node);
-  for (const Node& child : node.children) read_settings(child, key + "." + child.key, parameters);
+void read_settings(const Node& node, const std::string& key, const fs::path& beside,
+                   std::vector<Parameter>& parameters) {
+  if (node.kind == Node::Kind::table) {
+    for (const Node& child : node.children)
+      read_settings(child, key + "." + child.key, beside, parameters);
+    return;
+  }
+  Parameter& parameter = find_parameter(parameters, key, node.where);
+  parameter.set_from_file(node);
+  if (parameter.kind != Parameter::Kind::path) return;
+  // Anything but a bare name is a file, which is found from the one that names it.
+  const fs::path named = parameter.text();
+  if (named != named.stem()) parameter.value = (beside / named).string();
 }
 
 Preset read_extended(const fs::path& path, const PresetKind& kind,
@@ -40,7 +49,7 @@ Preset read_extended(const fs::path& path, const PresetKind& kind,
   }
   for (const Node& node : root.children) {
     if (node.key != "format" && node.key != "extends" && node.key != "description")
-      read_settings(node, node.key, parameters);
+      read_settings(node, node.key, path.parent_path(), parameters);
   }
   return {path, root.text_or("description", "")};
 }
@@ -48,8 +57,8 @@ Preset read_extended(const fs::path& path, const PresetKind& kind,
 }  // namespace
 
 Preset read_preset(const std::string& name_or_path, const PresetKind& kind,
-                   std::vector<Parameter>& parameters) {
-  return read_extended(locate_preset(name_or_path, kind, {}, {}), kind, parameters, 0);
+                   std::vector<Parameter>& parameters, const Location& named_at) {
+  return read_extended(locate_preset(name_or_path, kind, {}, named_at), kind, parameters, 0);
 }
 
 std::vector<std::string> preset_names(const fs::path& folder) {

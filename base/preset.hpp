@@ -22,7 +22,7 @@ struct Preset {
 
 /// Sets the parameters from a TOML file, or from the shipped one that has this name.
 Preset read_preset(const std::string& name_or_path, const PresetKind& kind,
-                   std::vector<Parameter>& parameters);
+                   std::vector<Parameter>& parameters, const Location& named_at = {});
 
 /// The names of the presets in a folder, sorted.
 std::vector<std::string> preset_names(const std::filesystem::path& folder);

@@ -64,7 +64,7 @@ struct Setup {
   std::map<std::string, std::vector<std::byte>> inputs;
   Mode mode = Mode::timed;
   std::optional<std::uint64_t> max_cycles;  ///< in place of the workload's own; 0 for no limit
-  std::string technology = "45nm";          ///< for the energy and area in the JSON
+  std::string technology;                   ///< in place of the architecture's own
   std::string trace;                        ///< a file in which to record the run
 
   template <class T>

@@ -156,14 +156,15 @@ void set(Thread& t, const Instruction& i) {
 }  // namespace
 
 Family counter_family() {
+  constexpr Traits kCount = elementwise("simd_count");
   // clang-format off
   return {"Counters", "A counter register is an integer hypervector: D signed counters of 8, 16 or 32 bits, as set by `czero` or `cload`. Counters saturate, and a run's report says how often. A narrower store clamps too.", {
-    {"czero", "cd", kSimd, plain<zero>(kWidths, Type::i32), "Zero the counters and set their width."},
-    {"cadd", "cm, ha, ~weight=1", kSimd, plain<bundle<1>>(), "Bundle: add the weight where a is 1, and subtract it where a is 0."},
-    {"csub", "cm, ha, ~weight=1", kSimd, plain<bundle<-1>>(), "The opposite of `cadd`."},
+    {"czero", "cd", kCount, plain<zero>(kWidths, Type::i32), "Zero the counters and set their width."},
+    {"cadd", "cm, ha, ~weight=1", kCount, plain<bundle<1>>(), "Bundle: add the weight where a is 1, and subtract it where a is 0."},
+    {"csub", "cm, ha, ~weight=1", kCount, plain<bundle<-1>>(), "The opposite of `cadd`."},
     {"cmerge", "cm, ca, ~weight=1", kSimd, hot<merge>(), "Add weight * a."},
-    {"cbind", "cm, ha", kSimd, hot<bind>(), "Negate the counters where a is 1, as `hbind` would flip them."},
-    {"cthreshold", "hd, ca, hb", kSimd, plain<threshold>(), "1 where a is above 0, 0 where it is below, and b where it is 0."},
+    {"cbind", "cm, ha", kCount, hot<bind>(), "Negate the counters where a is 1, as `hbind` would flip them."},
+    {"cthreshold", "hd, ca, hb", kCount, plain<threshold>(), "1 where a is above 0, 0 where it is below, and b where it is 0."},
     {"cdot", "rd, ca, hb", reducing("dot"), hot<dot_bits>(), "The dot product of a with bipolar b."},
     {"cdot.counters", "rd, ca, cb", reducing("dot"), hot<dot_counters>(), "The dot product of a and b, wrapping at 64 bits."},
     {"cload", "cd, [address]", kLoad, plain<load>(kWidths, Type::i32), "Load D counters and set their width."},

@@ -76,6 +76,7 @@ constexpr Traits reducing(std::string_view timing, std::uint8_t fills = field::k
 inline constexpr Traits kScalar{
     .timing = "scalar", .float_timing = "scalar_float", .work = WorkCount::one};
 inline constexpr Traits kSimd = elementwise("simd_integer", "simd_float");
+inline constexpr Traits kLogic = elementwise("simd_logic");
 inline constexpr Traits kPermute = elementwise("permute");
 inline constexpr Traits kLoad{.timing = "load", .memory = MemoryUse::load};
 inline constexpr Traits kStore{.timing = "store", .memory = MemoryUse::store};

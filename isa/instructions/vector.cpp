@@ -167,16 +167,17 @@ void random_lanes(Thread& t, const Instruction& i) {
 }  // namespace
 
 Family vector_family() {
+  constexpr Traits kProduct = elementwise("simd_multiply", "simd_float_multiply");
   constexpr Traits kSpecial = elementwise("simd_special");
   // clang-format off
-  return {"Vector arithmetic", "Each works on the lanes below the vector length, with the rules of its scalar namesake, and leaves the others alone. Float types take the class `simd_float` in place of `simd_integer`.", {
+  return {"Vector arithmetic", "Each works on the lanes below the vector length, with the rules of its scalar namesake, and leaves the others alone. Float types take the class `simd_float` in place of `simd_integer`, and `simd_float_multiply` in place of `simd_multiply`.", {
     {"vlen", "length", kScalar, plain<set_length>(), "Set the vector length, 1 to 256. It starts at 16."},
     {"vmov", "vd, va if fa", kSimd, plain<move>(kStorable), "a, bit for bit."},
     {"viota", "vd, ra, rb", kSimd, typed<Iota, kNumbers>(), "a + lane * b."},
     {"vadd", "vd, va, vb if fa", kSimd, on_hot<kAdd>(), "a + b."},
     {"vsub", "vd, va, vb if fa", kSimd, on<kSub>(), "a - b."},
-    {"vmul", "vd, va, vb if fa", kSimd, on_hot<kMul>(), "a * b."},
-    {"vfma", "vd, va, vb, vc if fa", kSimd, on_hot<kMultiplyAdd>(), "a * b + c, fused."},
+    {"vmul", "vd, va, vb if fa", kProduct, on_hot<kMul>(), "a * b."},
+    {"vfma", "vd, va, vb, vc if fa", kProduct, on_hot<kMultiplyAdd>(), "a * b + c, fused."},
     {"vdiv", "vd, va, vb if fa", kSpecial, on<kDiv>(), "a / b; integers round down."},
     {"vdivup", "vd, va, vb if fa", kSpecial, on<kDivUp, kIntegers>(), "a / b rounded up."},
     {"vmod", "vd, va, vb if fa", kSpecial, on<kMod, kIntegers>(), "a modulo b, with the sign of b."},
@@ -193,17 +194,17 @@ Family vector_family() {
     {"vround", "vd, va if fa", elementwise("simd_float"), on<kRound, kFloats>(), "a rounded to the nearest whole number, ties to even."},
     {"vmin", "vd, va, vb if fa", kSimd, on<kMin>(), "a < b ? a : b."},
     {"vmax", "vd, va, vb if fa", kSimd, on<kMax>(), "a > b ? a : b."},
-    {"vand", "vd, va, vb if fa", kSimd, on<kAnd, kIntegers>(), "Bitwise and."},
-    {"vor", "vd, va, vb if fa", kSimd, on<kOr, kIntegers>(), "Bitwise or."},
-    {"vxor", "vd, va, vb if fa", kSimd, on<kXor, kIntegers>(), "Bitwise exclusive or."},
-    {"vnot", "vd, va if fa", kSimd, on<kNot, kIntegers>(), "Bitwise complement."},
+    {"vand", "vd, va, vb if fa", kLogic, on<kAnd, kIntegers>(), "Bitwise and."},
+    {"vor", "vd, va, vb if fa", kLogic, on<kOr, kIntegers>(), "Bitwise or."},
+    {"vxor", "vd, va, vb if fa", kLogic, on<kXor, kIntegers>(), "Bitwise exclusive or."},
+    {"vnot", "vd, va if fa", kLogic, on<kNot, kIntegers>(), "Bitwise complement."},
     {"vshl", "vd, va, vb if fa", kSimd, on<kShiftLeft, kIntegers>(), "a shifted left by b."},
     {"vshr", "vd, va, vb if fa", kSimd, on<kShiftRight, kIntegers>(), "a shifted right by b."},
-    {"vpopcount", "vd, va if fa", kSpecial, on_hot<kPopcount, kIntegers>(), "The number of set bits."},
+    {"vpopcount", "vd, va if fa", elementwise("simd_popcount"), on_hot<kPopcount, kIntegers>(), "The number of set bits."},
     {"vcheck", "vd, va, rb", kSimd, plain<check_lanes>(kIntegers), "a. It is a fault unless 0 <= a < b in every lane."},
     {"vcvt", "vd, vs if fa", kSimd, plain<convert_lanes<Overflow::ieee>>(kStorable, Type::none, kStorable), "s, of type S, as type T."},
     {"vcvt.sat", "vd, vs if fa", kSimd, plain<convert_lanes<Overflow::saturate>>(kStorable, Type::none, kStorable), "The same, clamped to T's finite range."},
-    {"vrand", "vd, ~seed, ~index, #first=0", kSpecial, plain<random_lanes>(kIntegers), "The low bits of word first + lane of the random stream (seed, index)."},
+    {"vrand", "vd, ~seed, ~index, #first=0", elementwise("simd_random_lanes"), plain<random_lanes>(kIntegers), "The low bits of word first + lane of the random stream (seed, index)."},
   }};
   // clang-format on
 }

@@ -57,19 +57,26 @@ void Architecture::require_at_most(std::uint64_t most, std::string_view what,
     throw InputError({name}, fmt::format("{} is {}; the most is {}", what, count, most));
 }
 
-const Constant& Architecture::value(std::string_view key) const {
+const Parameter& Architecture::parameter(std::string_view key) const {
   const auto found = index_.find(key);
   if (found == index_.end()) throw std::logic_error(fmt::format("undeclared parameter '{}'", key));
   was_read_[found->second] = true;
-  return parameters_[found->second].value;
+  return parameters_[found->second];
+}
+
+Location Architecture::origin(std::string_view key) const {
+  const Location& where = parameter(key).origin;
+  return where.file.empty() ? Location{name} : where;
 }
 
 std::uint64_t Architecture::integer(std::string_view key) const {
-  return std::get<std::int64_t>(value(key));
+  return std::get<std::int64_t>(parameter(key).value);
 }
-double Architecture::real(std::string_view key) const { return std::get<double>(value(key)); }
+double Architecture::real(std::string_view key) const {
+  return std::get<double>(parameter(key).value);
+}
 const std::string& Architecture::choice(std::string_view key) const {
-  return std::get<std::string>(value(key));
+  return std::get<std::string>(parameter(key).value);
 }
 
 std::vector<std::string> Architecture::unread() const {
@@ -88,7 +95,8 @@ std::string Architecture::to_toml() const {
     for (const Parameter& declared : block.parameters) {
       const Parameter& p = parameters_[index_.at(declared.key)];
       const std::string line =
-          p.key + " = " + (p.kind == Parameter::Kind::text ? toml_string(p.text()) : p.text());
+          p.key + " = " +
+          (std::holds_alternative<std::string>(p.value) ? toml_string(p.text()) : p.text());
       text += p.unit.empty() ? line + "\n" : fmt::format("{:<43} # {}\n", line, p.unit);
     }
   }

@@ -33,6 +33,10 @@ class Architecture {
   [[nodiscard]] bool boolean(std::string_view key) const { return integer(key) != 0; }
   [[nodiscard]] const std::string& choice(std::string_view key) const;
 
+  [[nodiscard]] const Parameter& parameter(std::string_view key) const;
+  /// Where the parameter was set, or else the machine's name.
+  [[nodiscard]] Location origin(std::string_view key) const;
+
   [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
   [[nodiscard]] std::uint64_t cores() const {
     return integer("clusters") * integer("cluster.cores");
@@ -48,8 +52,6 @@ class Architecture {
   std::string description;
 
  private:
-  [[nodiscard]] const Constant& value(std::string_view key) const;
-
   std::vector<Parameter> parameters_;
   std::map<std::string, std::size_t, std::less<>> index_;
   mutable std::vector<bool> was_read_;

@@ -7,6 +7,11 @@
 
 namespace hdcsim {
 
+/// The machine cannot do what an instruction asks. Its core adds the source line.
+struct Unfit : InputError {
+  using InputError::InputError;
+};
+
 /// What every block of one machine is built with.
 struct Context {
   const Architecture& architecture;

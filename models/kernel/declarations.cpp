@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace hdcsim {
 namespace {
@@ -37,6 +38,17 @@ Cause cause_named(std::string_view name) {
 
 std::vector<Ideal> all_ideals() { return in_order(&Declarations::ideals); }
 
+std::vector<std::string> idealised_in(const Architecture& architecture) {
+  std::vector<std::string> sentences;
+  for (const Declarations& block : all_declarations()) {
+    for (const Idealisation& one : block.idealisations) {
+      const std::string sentence = one.warning != nullptr ? one.warning(architecture) : "";
+      if (!sentence.empty()) sentences.push_back("the machine is idealised: " + sentence);
+    }
+  }
+  return sentences;
+}
+
 Work work_of(const std::string& unit) {
   for (const Declarations& block : all_declarations()) {
     if (std::ranges::count(block.counters, unit + ".busy_cycles", &CounterDeclaration::key) > 0)
@@ -61,6 +73,16 @@ std::string parameter_reference() {
     if (!block.counters.empty()) page += "\n| Counter | Unit | Meaning |\n|---|---|---|\n";
     for (const CounterDeclaration& counter : block.counters) {
       page += fmt::format("| `{}` | {} | {} |\n", counter.key, counter.unit, counter.description);
+    }
+  }
+  page +=
+      "\n## Idealisations\n\nThese can make a machine faster at no cost in area, energy or "
+      "clock.\n\n"
+      "| Parameters that begin | Why | Warned of |\n|---|---|---|\n";
+  for (const Declarations& block : all_declarations()) {
+    for (const Idealisation& one : block.idealisations) {
+      page += fmt::format("| `{}` | {} | {} |\n", fmt::join(one.keys, "`, `"), one.reason,
+                          one.warning != nullptr ? "yes" : "no");
     }
   }
   page += "\n## Causes in the breakdown\n\n| Cause | In this cycle, the core |\n|---|---|\n";

@@ -44,15 +44,18 @@ struct Bandwidth {
   double (*gigabytes_a_second)(const Architecture&);
 };
 
-/// Of all the units of one kind, over a run.
-struct Cost {
-  double picojoules = 0;
-  double square_um = 0;
-};
-
+/// A row of the estimates, and the function that describes its hardware.
 struct CostDeclaration {
   std::string name;
-  Cost (*cost)(const Bill&);
+  void (*describe)(Bill&);
+};
+
+/// Parameters that can make a machine faster at no cost in area, energy or clock.
+struct Idealisation {
+  std::vector<std::string> keys;  ///< their beginnings
+  std::string reason;
+  /// Says what no chip could do, or nothing. Null where any value could be built.
+  std::string (*warning)(const Architecture&) = nullptr;
 };
 
 /// Gives null if the architecture leaves the unit out.
@@ -68,6 +71,7 @@ struct Declarations {
   std::vector<Ideal> ideals;
   std::vector<Bandwidth> bandwidths;
   std::vector<CostDeclaration> costs;
+  std::vector<Idealisation> idealisations;
   /// Throws an InputError if values that are each in range do not fit together.
   void (*check)(const Architecture&) = nullptr;
 
@@ -89,6 +93,9 @@ inline Parameter cycles_parameter(std::string key, std::int64_t value, std::stri
 const std::vector<Declarations>& all_declarations();
 
 std::vector<Ideal> all_ideals();
+
+/// A sentence for each idealised setting of the machine.
+std::vector<std::string> idealised_in(const Architecture& architecture);
 
 /// Of a unit in Statistics::units.
 Work work_of(const std::string& unit);

@@ -18,7 +18,7 @@ Declarations jitter_declarations() {
   return {.title = "Random latencies", .place = 900, .parameters = {
     cycles_parameter("jitter.cycles", 0, "The most that is added at random to each memory access.", 0),
     integer_parameter("jitter.seed", 1, 0, UINT32_MAX, "", "Chooses those delays."),
-  }};
+  }, .idealisations = {{{"jitter."}, "They test a program, and are no hardware."}}};
   // clang-format on
 }
 

@@ -32,6 +32,8 @@ class MachineObserver {
   virtual ~MachineObserver() = default;
   virtual void launch_started(const LaunchSource& /*source*/, Cycle /*cycle*/) {}
   virtual void issued(const IssueEvent& event) = 0;
+  /// A unit has just done more of an instruction that issued earlier.
+  virtual void worked_for(const Instruction& /*instruction*/) {}
   virtual void dram_requested(const DramEvent& /*event*/) {}
 };
 

@@ -16,10 +16,9 @@ void Scoreboard::grow(const Record& record) {
   }
 }
 
-std::uint64_t Scoreboard::state_bytes(const Instruction& instruction) const {
+std::uint64_t Scoreboard::bytes_in(const RegisterList& registers) const {
   std::uint64_t bytes = 0;
-  for (const RegisterId id : instruction.reads) bytes += entries_[id].bytes;
-  for (const RegisterId id : instruction.writes) bytes += entries_[id].bytes;
+  for (const RegisterId id : registers) bytes += entries_[id].bytes;
   return bytes;
 }
 

@@ -32,9 +32,9 @@ class Scoreboard {
   void measure(const Instruction& instruction, const Record& record) {
     if (record.total_bits() / 8 > entries_[*instruction.writes.begin()].bytes) grow(record);
   }
-  /// The bytes in all the registers written so far, and in those that one instruction names.
+  /// The bytes in all the registers written so far, and in some of them.
   [[nodiscard]] std::uint64_t state_bytes() const { return state_bytes_; }
-  [[nodiscard]] std::uint64_t state_bytes(const Instruction& instruction) const;
+  [[nodiscard]] std::uint64_t bytes_in(const RegisterList& registers) const;
 
  private:
   struct Entry {

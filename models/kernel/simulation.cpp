@@ -1,5 +1,7 @@
 #include "models/kernel/simulation.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 // The library refers to sc_main, though it is never called when a program has its own main.
@@ -26,10 +28,11 @@ KernelSwitch::KernelSwitch(State other) : previous_(enter(other)) {}
 KernelSwitch::~KernelSwitch() { enter(previous_); }
 
 // SystemC prints warnings among our results, and any of them would be a bug of ours.
-FreshKernel::FreshKernel()
+FreshKernel::FreshKernel(double gigahertz)
     : switch_({nullptr, sc_core::SC_THROW}), context_(std::make_unique<sc_core::sc_simcontext>()) {
   sc_core::sc_curr_simcontext = context_.get();
-  sc_core::sc_set_time_resolution(1, sc_core::SC_FS);
+  const double coarser = std::pow(10, std::floor(std::log10(std::max(1 / gigahertz, 1.0))));
+  sc_core::sc_set_time_resolution(coarser, sc_core::SC_FS);
 }
 
 }  // namespace hdcsim

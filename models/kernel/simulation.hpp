@@ -31,7 +31,8 @@ class KernelSwitch {
 /// A new SystemC kernel for as long as this lives.
 class FreshKernel {
  public:
-  FreshKernel();
+  /// Its unit of time is coarser for a slow clock, so that as many cycles fit in 64 bits.
+  explicit FreshKernel(double gigahertz = 1);
 
  private:
   KernelSwitch switch_;

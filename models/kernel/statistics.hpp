@@ -40,6 +40,10 @@ struct Statistics {
 
   /// A declared counter, for a block to keep a reference to.
   std::uint64_t& counter(std::string_view key);
+  /// A declared counter, or the "instructions".
+  [[nodiscard]] const std::uint64_t& count(const std::string& key) const {
+    return key == "instructions" ? instructions : counters.at(key);
+  }
   /// The counter `unit.busy_cycles`, for so many more units of that kind.
   std::uint64_t& add_unit(const std::string& unit, std::uint64_t count = 1);
 

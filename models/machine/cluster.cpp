@@ -42,9 +42,19 @@ void Cluster::begin_launch(GroupQueue& queue) {
   for (const auto& core : cores_) core->begin_launch(source, queue.finished);
 }
 
+// Far past the buffers. The distance is an odd number of lines, so threads use different sets.
+std::uint64_t Cluster::spill_address(std::uint64_t place, std::uint32_t thread) const {
+  constexpr std::uint64_t kApart = (std::uint64_t{1} << 28) + std::uint64_t{37} * 4096 + 1152;
+  const std::uint64_t group = context_.cluster * capacity_ + place;
+  return segment_address(1024) + (group * queue_->source.launch.threads + thread) * kApart;
+}
+
 bool Cluster::take_group(Cycle start) {
   if (queue_->empty() || groups_.size() == capacity_) return false;
+  std::uint64_t place = 0;
+  while (std::ranges::count(groups_, place, &ResidentGroup::place) > 0) ++place;
   ResidentGroup& group = groups_.emplace_back();
+  group.place = place;
   const std::uint64_t index = queue_->taken++;
   group.source = queue_->source.open(index);
   group.running = queue_->source.launch.threads;
@@ -56,6 +66,7 @@ bool Cluster::take_group(Cycle start) {
     thread.group = &group;
     thread.group_index = index;
     thread.index = i;
+    thread.spill_address = spill_address(group.place, i);
     ++group.running_on[next_core_];
     cores_[next_core_]->add_thread(thread, start);
     next_core_ = (next_core_ + 1) % cores_.size();

@@ -40,6 +40,7 @@ class Cluster : public sc_core::sc_module, public GroupInterface {
 
  private:
   void warn_cores();
+  [[nodiscard]] std::uint64_t spill_address(std::uint64_t place, std::uint32_t thread) const;
 
   const Context context_;
   GlobalPort global_;

@@ -3,34 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "models/physical/bill.hpp"
+#include "models/units/simd/simd_work.hpp"
 
 namespace hdcsim {
-namespace {
-
-Cost core_cost(const Bill& bill) {
-  constexpr double kScalarBytes = 8 * describe(File::scalar).count;
-  const double threads = bill.size("core.thread_slots") * bill.sram_area(kScalarBytes);
-  return {bill.instructions() * bill.price("energy.instruction"),
-          bill.cores * (bill.size("core.issue_width") * bill.price("area.issue_slot") + threads) +
-              bill.clusters * bill.queue_area(bill.size("cluster.groups"))};
-}
-
-Cost registers_cost(const Bill& bill) {
-  // A DMA transfer counts at both of its ends, and in no register.
-  const double accessed = std::max(
-      0.0, bill.count("shared.bytes") + bill.count("global.bytes") - 2 * bill.count("dma.bytes"));
-  // SIMD work reads two operands and writes one; everything else passes through once.
-  const double bytes = (3 * bill.count("simd.bits") + bill.count("reduction.bits")) / 8 +
-                       bill.count("core.spilled_bytes") + accessed;
-  const double flag_bits =
-      bill.size("core.thread_slots") * bill.size("flags.count") * bill.size("flags.bits");
-  return {bytes / Bill::kWordBytes * bill.price("energy.register"),
-          bill.cores * (bill.sram_area(bill.size("core.register_bytes")) +
-                        flag_bits * bill.price("area.register_bit"))};
-}
-
-}  // namespace
 
 Declarations core_declarations() {
   // clang-format off
@@ -42,6 +17,10 @@ Declarations core_declarations() {
     cycles_parameter("core.branch_penalty", 2, "Lost by a thread after a taken branch.", 0),
     integer_parameter("core.time_slice", 100'000, 1, 1e15, "cycles", "After which a thread gives up its slot, if another has none."),
     cycles_parameter("core.swap_latency", 20, "To put a thread back into a slot, besides moving its state.", 0),
+    boolean_parameter("core.has_multiplier", true, "For integers, scalar and SIMD. What a core lacks, it does in many integer steps."),
+    boolean_parameter("core.has_floats", true, "The scalar float unit and the float pipes."),
+    boolean_parameter("core.has_special", true, "The scalar divider and the special pipes."),
+    boolean_parameter("core.has_generator", true, "Of random vectors."),
     cycles_parameter("scalar.latency", 1, "Of integer and logic instructions."),
     cycles_parameter("scalar.multiply_latency", 3, "Of integer multiplies and `rand`."),
     cycles_parameter("scalar.float_latency", 4, "Of float instructions."),
@@ -49,6 +28,11 @@ Declarations core_declarations() {
   }, .counters = {
     {"core.spilled_bytes", "bytes", "Of register state moved because it does not fit."},
     {"core.swaps", "threads", "Put back into a slot."},
+    {"core.emulated_steps", "steps", "Of integer work that stood in for logic which the core lacks."},
+    {"scalar.operations", "operations", "Of integer and logic work."},
+    {"scalar.multiplies", "operations", "Of the integer multiplier."},
+    {"scalar.float_operations", "operations", "Of the float unit."},
+    {"scalar.divisions", "operations", "Of the divider."},
   }, .causes = {
     {"issue", "issued at least one instruction"},
     {"scalar", "waited for a scalar result"},
@@ -62,14 +46,18 @@ Declarations core_declarations() {
      .fastest = {"scalar.", "core.branch_penalty"}, .largest = {"core.issue_width"}},
     {.name = "registers", .description = "Room for every thread's state",
      .signs = {"core.spilled_bytes"}, .largest = {"core.register_bytes"}},
-  }, .costs = {{"core", core_cost}, {"registers", registers_cost}}};
+  }, .costs = {{"core", describe_core}, {"registers", describe_registers}},
+  .idealisations = {{{"core.time_slice"}, "A shorter one takes no more logic."},
+                    {{"core.policy"}, "Either can be the faster, and they take about the same logic."}}};
   // clang-format on
 }
 
 Core::Core(const sc_core::sc_module_name& name, const Context& context, const Units& common)
     : Block(name, context),
-      routes_({.execute = [this](const Record& record, Cycle,
-                                 ThreadState&) { return refuse(record); }}),
+      routes_({.execute = [](const Record& record, Cycle, ThreadState&) -> Wait {
+        throw Unfit(fmt::format("no unit takes instructions of the class '{}'",
+                                name_of(record.instruction->timing)));
+      }}),
       common_(common) {
   context_.clock.attach(number(), *this);
   for (const Declarations& block : all_declarations()) {
@@ -86,16 +74,40 @@ void Core::end_of_elaboration() {
 
 void Core::add_own_routes() {
   const Architecture& architecture = context_.architecture;
-  const auto add_scalar = [&](std::string_view name, std::string_view latency_key) {
-    const Wait later{architecture.integer(latency_key), cause_named("scalar")};
-    routes_.add({name}, {.execute = [later](const Record&, Cycle cycle, ThreadState&) {
-                  return Wait{cycle + later.until, later.cause};
-                }});
+  const auto add_scalar = [&](std::string_view name, const char* latency_key, const char* counted,
+                              SimdWork work) {
+    const Cause cause = cause_named("scalar");
+    const std::uint64_t steps = emulated_steps(work, architecture);
+    if (steps == 0) {
+      const auto execute = [latency = integer(latency_key), cause, &count = counter(counted)](
+                               const Record&, Cycle cycle, ThreadState&) {
+        ++count;
+        return Wait{cycle + latency, cause};
+      };
+      return routes_.add({name}, {.execute = execute});
+    }
+    const auto emulate = [steps, cycles = steps * integer("scalar.latency"), cause,
+                          &all = counter("scalar.operations"),
+                          &emulated = counter("core.emulated_steps")](const Record&, Cycle cycle,
+                                                                      ThreadState& thread) {
+      all += steps;
+      emulated += steps;
+      thread.hold = cycle + cycles;
+      return Wait{thread.hold, cause};
+    };
+    routes_.add({name}, {.execute = emulate});
   };
-  add_scalar("scalar", "scalar.latency");
-  add_scalar("scalar_multiply", "scalar.multiply_latency");
-  add_scalar("scalar_float", "scalar.float_latency");
-  add_scalar("scalar_divide", "scalar.divide_latency");
+  add_scalar("scalar", "scalar.latency", "scalar.operations", SimdWork::integer);
+  add_scalar("scalar_multiply", "scalar.multiply_latency", "scalar.multiplies", SimdWork::multiply);
+  add_scalar("scalar_float", "scalar.float_latency", "scalar.float_operations", SimdWork::floating);
+  add_scalar("scalar_divide", "scalar.divide_latency", "scalar.divisions", SimdWork::special);
+
+  move_state_ = {.gate = &state_port_->free(),
+                 .shared = true,
+                 .repeats = true,
+                 .keeps_score = true,
+                 .operands = [](const Instruction&, ThreadState&, Wait wait) { return wait; },
+                 .execute = std::bind_front(&Core::move_state, this)};
 
   const Wait penalty{architecture.integer("core.branch_penalty"), cause_named("branch")};
   const auto branch = [penalty](const Record& record, Cycle cycle, ThreadState& thread) {
@@ -111,13 +123,6 @@ void Core::add_own_routes() {
     return Wait{};
   };
   routes_.add({"halt"}, {.shared = true, .parks = true, .execute = halt});
-}
-
-Wait Core::refuse(const Record& record) const {
-  throw InputError(
-      fmt::format("no unit of '{}' takes instructions of the class '{}', such as\n  {}",
-                  context_.architecture.name, name_of(record.instruction->timing),
-                  launch_->program.source_of(*record.instruction)));
 }
 
 void Core::begin_launch(const LaunchSource& source, const std::uint64_t& groups_finished) {

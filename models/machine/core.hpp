@@ -8,6 +8,8 @@
 namespace hdcsim {
 
 Declarations core_declarations();
+void describe_core(Bill& bill);
+void describe_registers(Bill& bill);
 
 class Core : public Block, public Actor {
  public:
@@ -35,7 +37,6 @@ class Core : public Block, public Actor {
  private:
   void end_of_elaboration() override;
   void add_own_routes();
-  [[noreturn]] Wait refuse(const Record& record) const;
 
   // core_issue.cpp
   void act() override;
@@ -43,7 +44,6 @@ class Core : public Block, public Actor {
   void checkpoint(const HardwareThread& thread, Cycle cycle);
   void account(const HardwareThread& thread, Cycle cycle);
   void issue(HardwareThread& thread, Cycle cycle);
-  Wait spill(HardwareThread& thread, Cycle cycle, Wait ready);
   void note_issue(HardwareThread& thread, Cycle cycle, Cycle done);
   void notify(const HardwareThread& thread, Cycle cycle, Cycle done) const;
   void prepare(HardwareThread& thread, Wait earliest);
@@ -53,6 +53,11 @@ class Core : public Block, public Actor {
   void park(HardwareThread& thread, Cycle cycle);
   void fill_slots(Cycle earliest);
   void count_threads(int change);
+
+  // core_state.cpp
+  void spill(HardwareThread& thread);
+  void swap_in(HardwareThread& thread, Cycle earliest);
+  Wait move_state(const Record& record, Cycle cycle, ThreadState& state);
 
   // What every instruction needs comes first, to share the host's cache lines.
   const bool observed_ = !context_.options.observers.empty();
@@ -88,6 +93,7 @@ class Core : public Block, public Actor {
   std::uint64_t& swaps_ = counter("core.swaps");
 
   Link<LoadStoreInterface> state_port_{"state_port"};  ///< for spills and swaps
+  Route move_state_;
   const Units& common_;
   Units units_;
 };

@@ -3,6 +3,8 @@
 // cycles since the last issue are put down to whatever that instruction waited for longest.
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "models/machine/core.hpp"
 
 namespace hdcsim {
@@ -15,7 +17,13 @@ namespace hdcsim {
     const auto [thread, cycle] = slots_.choose(first_with_room);
     if (!may_issue(*thread, cycle)) break;
     account(*thread, cycle);
-    issue(*thread, cycle);
+    const Instruction& instruction = *thread->next;
+    try {
+      issue(*thread, cycle);
+    } catch (const Unfit& unfit) {
+      throw InputError(fmt::format("'{}' cannot run this: {}\n  {}", context_.architecture.name,
+                                   unfit.what(), launch_->program.source_of(instruction)));
+    }
   }
   running_ = false;
 }
@@ -68,30 +76,20 @@ void Core::issue(HardwareThread& thread, Cycle cycle) {
   }
   if (route.parks) return park(thread, cycle);
 
-  Wait ready = route.execute(*thread.record, cycle, thread);
+  const Wait ready = route.execute(*thread.record, cycle, thread);
   const Instruction& instruction = *thread.next;
   const Record& record = *thread.record;
   if (!route.keeps_score) thread.scoreboard.write(instruction, ready);
-  thread.scoreboard.measure(instruction, record);
-  if (thread.scoreboard.state_bytes() > bytes_per_thread_ && !route.repeats)
-    ready = spill(thread, cycle, ready);
+  if (!route.repeats) {
+    thread.scoreboard.measure(instruction, record);
+    if (thread.scoreboard.state_bytes() > bytes_per_thread_) spill(thread);
+  }
   note_issue(thread, cycle, ready.until);
 
   prepare(thread, {thread.hold, ready.cause});
   if (slots_.anyone_standing() && cycle >= thread.turn_began + time_slice_)
     return give_way(thread, cycle);
   slots_.line_up(thread);
-}
-
-// The share of a thread's state that does not fit passes through the port whenever it is used.
-[[gnu::noinline]] Wait Core::spill(HardwareThread& thread, Cycle cycle, Wait ready) {
-  const std::uint64_t state = thread.scoreboard.state_bytes();
-  const std::uint64_t bytes =
-      thread.scoreboard.state_bytes(*thread.next) * (state - bytes_per_thread_) / state;
-  if (bytes == 0) return ready;
-  spilled_bytes_ += bytes;
-  thread.hold = std::max(thread.hold, state_port_->move_state(bytes, cycle));
-  return {std::max(ready.until, thread.hold), spill_cause_};
 }
 
 void Core::note_issue(HardwareThread& thread, Cycle cycle, Cycle done) {

@@ -33,13 +33,7 @@ void Core::wake(HardwareThread& thread, const Wait& until) {
 
 void Core::fill_slots(Cycle earliest) {
   while (HardwareThread* thread = slots_.seat_next()) {
-    if (thread->started && threads_ > slots_.size()) {
-      // One thread's state goes out, and this one's comes in.
-      const std::uint64_t bytes = 2 * std::min(thread->scoreboard.state_bytes(), bytes_per_thread_);
-      thread->wait.extend(
-          {earliest + swap_latency_ + state_port_->cycles_to_load(bytes), swap_cause_});
-      ++swaps_;
-    }
+    if (thread->started && threads_ > slots_.size()) swap_in(*thread, earliest);
     thread->wait.extend({earliest, swap_cause_});
     thread->started = true;
     thread->turn_began = thread->wait.until;

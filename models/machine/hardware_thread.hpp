@@ -28,8 +28,9 @@ struct HardwareThread final : ThreadState {
   bool started = false;
   bool halted = false;
   std::uint32_t index = 0;
-  std::uint64_t unfinished = 0;  ///< pieces of work whose end is not yet known
-  Cycle turn_began = 0;          ///< in its slot
+  std::uint64_t unfinished = 0;     ///< pieces of work whose end is not yet known
+  std::uint64_t spill_address = 0;  ///< of its own part of global memory
+  Cycle turn_began = 0;             ///< in its slot
   ResidentGroup* group = nullptr;
   Core* core = nullptr;
 };
@@ -39,6 +40,7 @@ struct ResidentGroup {
   std::vector<HardwareThread> threads;
   std::vector<std::uint32_t> running_on;  ///< by core of the cluster: threads that have not ended
   std::uint32_t running = 0;
+  std::uint64_t place = 0;  ///< among the cluster's resident groups
   Cycle drained = 0;
 };
 

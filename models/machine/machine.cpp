@@ -21,7 +21,7 @@ std::uint32_t count_actors(const Architecture& architecture) {
 
 CacheFacts cache_of(const Architecture& architecture) {
   constexpr double kDramNanoseconds = 100;  // twice a row conflict
-  if (!has_caches(architecture)) return {};
+  if (!has_dram(architecture)) return {};
   const std::uint64_t line = architecture.integer("global.line_bytes");
   const double bytes_a_cycle = dram_bandwidth(architecture) / architecture.real("clock_ghz");
   return {architecture.integer("llc.bytes") / line, static_cast<double>(line) / bytes_a_cycle,
@@ -34,7 +34,7 @@ CacheFacts cache_of(const Architecture& architecture) {
 Declarations machine_declarations() {
   // clang-format off
   return {.title = "Machine", .place = 10, .parameters = {
-    real_parameter("clock_ghz", 1, 0.001, 100, "GHz", "The one clock of all blocks."),
+    real_parameter("clock_ghz", 1, 1e-6, 100, "GHz", "The one clock of all blocks."),
     integer_parameter("clusters", 2, 1, kMaxCores, "clusters", "Each has its own shared memory, barrier and DMA engine."),
     integer_parameter("cluster.cores", 4, 1, kMaxCores, "cores", "In each cluster."),
     integer_parameter("cluster.groups", 8, 1, 1024, "groups", "The most that a cluster runs at once, if its thread slots and shared memory allow."),
@@ -49,7 +49,8 @@ struct Machine::Parts {
   static constexpr Cycle kQuantum = 1024;
 
   Parts(Architecture description, MachineOptions chosen)
-      : architecture(std::move(description)),
+      : kernel(description.real("clock_ghz")),
+        architecture(std::move(description)),
         options(std::move(chosen)),
         clock("clock", architecture.real("clock_ghz"), count_actors(architecture),
               options.run_ahead ? kQuantum : 1),

@@ -1,5 +1,7 @@
 #include "models/memory/dram.hpp"
 
+#include <cmath>
+
 #include "base/ratio.hpp"
 #include "models/physical/bill.hpp"
 
@@ -23,18 +25,23 @@ std::uint64_t next_edge(double time) {
   return whole + (static_cast<double>(whole) < time ? 1 : 0);
 }
 
-/// The chips' energy, and the area of the pins that reach them. Ideal memory counts as on-chip.
-Cost dram_cost(const Bill& bill) {
-  if (!has_caches(bill.architecture))
-    return {bill.count("global.bytes") / Bill::kWordBytes * bill.price("energy.sram_1mb"), 0};
-  const std::string& device = bill.architecture.choice("dram.device");
-  const std::string family = device.starts_with("hbm")     ? "hbm"
-                             : device.starts_with("lpddr") ? "lpddr"
-                                                           : "ddr";
-  const double bytes = bill.count("dram.read_bytes") + bill.count("dram.written_bytes");
-  const auto pins = static_cast<double>(8 * DramDevice::of(bill.architecture).bus_bytes);
-  return {8 * bytes * bill.price("energy.dram." + family),
-          bill.size("dram.channels") * pins * bill.price("area.dram_pin")};
+/// The chips' energy, and the controllers and pins that reach them.
+void describe_dram(Bill& bill) {
+  if (!has_dram(bill.architecture)) return;
+  const std::string& name = bill.architecture.choice("dram.device");
+  const std::string family = name.starts_with("hbm")     ? "hbm"
+                             : name.starts_with("lpddr") ? "lpddr"
+                                                         : "ddr";
+  for (const char* bytes : {"dram.read_bytes", "dram.written_bytes"})
+    bill.charge(bytes, 8 * bill.technology().figure("energy.dram." + family));
+  // A faster pin needs larger drivers and equalisers.
+  const DramDevice device = DramDevice::of(bill.architecture);
+  const double pin =
+      bill.technology().figure("area.dram_pin") * std::sqrt(ratio(1000, device.clock_ps));
+  const Circuit pins{.square_um = static_cast<double>(8 * device.bus_bytes) * pin};
+  const Circuit controller = bill.within("dram.latency", bill.gates(5000, 60), 64,
+                                         bill.wires(1, bill.chip_mm).nanoseconds);
+  bill.once(bill.size("dram.channels") * (pins + controller));
 }
 
 }  // namespace
@@ -58,7 +65,11 @@ Declarations dram_declarations() {
     {"dram.row_hits", "bursts", "Whose row was open, or about to be."},
     {"dram.row_opens", "bursts", "That opened their row in a bank with none open."},
     {"dram.row_conflicts", "bursts", "That first had to close another row."},
-  }, .bandwidths = {{"DRAM", {"dram.read_bytes", "dram.written_bytes"}, dram_bandwidth}}, .costs = {{"dram", dram_cost}}};
+  }, .bandwidths = {{"DRAM", {"dram.read_bytes", "dram.written_bytes"}, dram_bandwidth}}, .costs = {{"dram", describe_dram}},
+  .idealisations = {
+    {{"dram.t_", "dram.clock_ps", "dram.burst_length", "dram.banks", "dram.row_bytes"}, "The DRAM chips are not on the die, so a figure better than its device's is free.", DramDevice::idealised},
+    {{"dram.interleave_bytes"}, "Any choice of address bits takes the same wires."},
+  }};
   // clang-format on
   std::ranges::move(DramDevice::parameters(), std::back_inserter(block.parameters));
   return block;

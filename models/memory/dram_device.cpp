@@ -41,6 +41,10 @@ constexpr std::array<Figure, 15> kFigures{{
 }};
 // clang-format on
 
+std::size_t column_of(const Architecture& architecture) {
+  return std::ranges::find(kDevices, architecture.choice("dram.device")) - kDevices.begin();
+}
+
 }  // namespace
 
 std::vector<Parameter> DramDevice::parameters() {
@@ -56,9 +60,24 @@ std::vector<Parameter> DramDevice::parameters() {
   return all;
 }
 
+std::string DramDevice::idealised(const Architecture& architecture) {
+  if (architecture.choice("global.model") != "dram") return "";
+  for (const Figure& figure : kFigures) {
+    const std::uint64_t given = architecture.integer(figure.key);
+    const std::uint64_t own = figure.values.at(column_of(architecture));
+    if (given == 0 || given == own || figure.field == &DramDevice::bus_bytes) continue;
+    const bool more_is_better = figure.field == &DramDevice::banks ||
+                                figure.field == &DramDevice::row_bytes ||
+                                figure.field == &DramDevice::t_refi;
+    if ((given > own) == more_is_better)
+      return fmt::format("{} is {}, where {} has {}.", figure.key, given,
+                         architecture.choice("dram.device"), own);
+  }
+  return "";
+}
+
 DramDevice DramDevice::of(const Architecture& architecture) {
-  const auto column =
-      std::ranges::find(kDevices, architecture.choice("dram.device")) - kDevices.begin();
+  const std::size_t column = column_of(architecture);
   DramDevice device{};
   for (const Figure& figure : kFigures) {
     const std::uint64_t given = architecture.integer(figure.key);

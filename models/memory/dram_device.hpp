@@ -12,6 +12,8 @@ struct DramDevice {
   /// The figures of `dram.device`, with those that the architecture sets in their place. Throws
   /// InputError if they do not fit together.
   static DramDevice of(const Architecture& architecture);
+  /// Names a figure that is set better than the device's own, if any is.
+  static std::string idealised(const Architecture& architecture);
   /// `dram.device`, and one for each figure.
   static std::vector<Parameter> parameters();
 

@@ -6,7 +6,7 @@ namespace hdcsim {
 namespace {
 
 void check_hierarchy(const Architecture& architecture) {
-  if (!has_caches(architecture)) return;
+  if (!has_dram(architecture)) return;
   static_cast<void>(DramDevice::of(architecture));
   // The simulator holds an entry for each of these.
   const std::uint64_t clusters = architecture.integer("clusters");
@@ -21,7 +21,7 @@ void check_hierarchy(const Architecture& architecture) {
 Declarations global_memory_declarations() {
   // clang-format off
   return {.title = "Global memory", .place = 610, .parameters = {
-    choice_parameter("global.model", {"dram", "ideal"}, "Caches and DRAM, or one latency with no caches and no limit on bandwidth."),
+    choice_parameter("global.model", {"dram", "sram", "host", "ideal"}, "DRAM behind any caches; one SRAM on the chip; that of the host which feeds an accelerator block, and whose area is not the block's; or one of any size that takes no room."),
   }, .check = check_hierarchy};
   // clang-format on
 }
@@ -31,15 +31,15 @@ Declarations global_memory_declarations() {
 std::vector<Declarations> memory_declarations() {
   return {global_port_declarations(), global_memory_declarations(), l1_declarations(),
           last_level_declarations(),  atomic_unit_declarations(),   dram_declarations(),
-          ideal_memory_declarations()};
+          flat_memory_declarations()};
 }
 
 GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Context& context)
     : sc_module(name) {
   const Architecture& architecture = context.architecture;
-  if (!has_caches(architecture)) {
-    ideal_ = std::make_unique<IdealMemory>("ideal", context);
-    common_ = ideal_.get();
+  if (!has_dram(architecture)) {
+    flat_ = std::make_unique<FlatMemory>("flat", context);
+    common_ = flat_.get();
   } else {
     dram_ = std::make_unique<Dram>("dram", context);
     common_ = dram_.get();
@@ -49,7 +49,7 @@ GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Context& c
     external_ = std::make_unique<ExternalPort>(*outside, *common_);
     common_ = external_.get();
   }
-  if (ideal_) return;
+  if (flat_) return;
 
   last_level_ = std::make_unique<LastLevelCache>("llc", context);
   last_level_->next(*common_);

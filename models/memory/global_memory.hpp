@@ -1,4 +1,4 @@
-// All that lies behind the clusters' ports: caches and DRAM, or ideal memory.
+// All that lies behind the clusters' ports: caches and DRAM, or one flat memory.
 #pragma once
 
 #include <memory>
@@ -6,7 +6,7 @@
 
 #include "models/memory/dram.hpp"
 #include "models/memory/external_memory.hpp"
-#include "models/memory/ideal_memory.hpp"
+#include "models/memory/flat_memory.hpp"
 #include "models/memory/l1_cache.hpp"
 #include "models/memory/last_level_cache.hpp"
 
@@ -27,7 +27,7 @@ class GlobalMemory : public sc_core::sc_module {
   [[nodiscard]] Cycle drained() const;
 
  private:
-  std::unique_ptr<IdealMemory> ideal_;
+  std::unique_ptr<FlatMemory> flat_;
   std::unique_ptr<Dram> dram_;
   std::unique_ptr<LastLevelCache> last_level_;
   std::vector<std::unique_ptr<L1Cache>> l1_;

@@ -1,6 +1,27 @@
 #include "models/memory/global_port.hpp"
 
+#include "models/physical/bill.hpp"
+
 namespace hdcsim {
+namespace {
+
+/// Between the clusters and what they all share.
+void describe_chip_wires(Bill& bill) {
+  constexpr double kRequestBytes = 8;
+  const double width = bill.size("global.lines_per_cycle") * bill.size("global.line_bytes");
+  const Circuit byte =
+      bill.wires(8, bill.chip_mm) + bill.flip_flops(8) + bill.muxes(8, bill.clusters);
+  bill.in_each_cluster(width * byte);
+  if (!has_dram(bill.architecture)) return bill.charge("global.bytes", byte.picojoules);
+  bill.charge("llc.bytes", byte.picojoules);
+  for (const char* request : {"llc.hits", "llc.misses"})
+    bill.charge(request, kRequestBytes * byte.picojoules);
+  // The pins lie around the edge.
+  for (const char* bytes : {"dram.read_bytes", "dram.written_bytes"})
+    bill.charge(bytes, byte.picojoules / 2);
+}
+
+}  // namespace
 
 Declarations global_port_declarations() {
   // clang-format off
@@ -17,7 +38,7 @@ Declarations global_port_declarations() {
   }, .ideals = {
     {.name = "global_memory", .description = "One-cycle latency and no limit on bandwidth", .signs = {"global.lines"},
      .fastest = {"global.ideal_latency"}, .largest = {"global.lines_per_cycle"}, .chosen = {"global.model=ideal"}, .place = 75},
-  }};
+  }, .costs = {{"chip_wires", describe_chip_wires}}};
   // clang-format on
 }
 

@@ -1,19 +1,19 @@
 #include "models/memory/l1_cache.hpp"
 
-#include "models/physical/bill.hpp"
+#include "models/memory/cache_cost.hpp"
 
 namespace hdcsim {
 namespace {
 
-/// With the cluster's port to global memory.
-Cost l1_cost(const Bill& bill) {
+void describe_l1(Bill& bill) {
+  if (!has_dram(bill.architecture) || bill.size("l1.bytes") == 0) return;
   const double line = bill.size("global.line_bytes");
-  const double port = bill.port_area(bill.size("global.lines_per_cycle") * line);
-  if (!has_caches(bill.architecture) || bill.size("l1.bytes") == 0)
-    return {0, bill.clusters * port};
-  const double filled = bill.count("l1.misses") * line;
-  return {bill.sram_energy(bill.count("global.bytes") + filled, bill.size("l1.bytes")),
-          bill.clusters * (port + bill.cache_area("l1"))};
+  const CacheArrays cache(bill, "l1", bill.size("global.lines_per_cycle") * line,
+                          2 * bill.wires(1, bill.cluster_mm).nanoseconds);
+  bill.charge("global.lines", cache.look_up);
+  bill.charge("global.bytes", cache.read_a_byte);
+  bill.charge("l1.misses", line * cache.write_a_byte);
+  bill.in_each_cluster(cache.all);
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ Declarations l1_declarations() {
     {"l1.hits", "lines", "Loaded, whose sectors were there or on their way."},
     {"l1.misses", "lines", "Loaded, with a sector to fetch."},
     {"l1.miss_wait_cycles", "cycles", "That misses waited because `l1.outstanding` were being fetched."},
-  }, .costs = {{"l1", l1_cost}}};
+  }, .costs = {{"l1", describe_l1}}};
   // clang-format on
 }
 

@@ -1,6 +1,6 @@
 #include "models/memory/last_level_cache.hpp"
 
-#include "models/physical/bill.hpp"
+#include "models/memory/cache_cost.hpp"
 
 namespace hdcsim {
 namespace {
@@ -11,14 +11,21 @@ double last_level_bandwidth(const Architecture& architecture) {
 }
 
 /// With the atomic unit.
-Cost last_level_cost(const Bill& bill) {
-  if (!has_caches(bill.architecture)) return {};
-  const double below = bill.count("dram.read_bytes") + bill.count("dram.written_bytes");
-  const double adders = 1 / bill.architecture.real("llc.atomic.interval");
-  return {bill.sram_energy(bill.count("llc.bytes") + below, bill.size("llc.bytes")) +
-              bill.count("llc.atomic.operations") * bill.price("energy.add"),
-          bill.cache_area("llc") + bill.port_area(bill.size("llc.bytes_per_cycle")) +
-              adders * bill.price("area.add")};
+void describe_last_level(Bill& bill) {
+  if (!has_dram(bill.architecture)) return;
+  const Circuit atomic =
+      bill.within("llc.atomic.same_interval", bill.adder(32), 32) +
+      bill.within("llc.atomic.latency", bill.muxes(64, 4), 32, bill.adder(32).nanoseconds);
+  bill.charge("llc.atomic.operations", atomic.picojoules);
+  bill.once((1 + 1 / bill.size("llc.atomic.interval")) * atomic);
+  if (bill.size("llc.bytes") == 0) return;
+  const CacheArrays cache(bill, "llc", bill.size("llc.bytes_per_cycle"),
+                          2 * bill.wires(1, bill.chip_mm).nanoseconds);
+  for (const char* request : {"llc.hits", "llc.misses"}) bill.charge(request, cache.look_up);
+  for (const char* read : {"llc.bytes", "dram.written_bytes"}) bill.charge(read, cache.read_a_byte);
+  bill.charge("dram.read_bytes", cache.write_a_byte);
+  bill.charge("llc.atomic.operations", 4 * cache.write_a_byte);
+  bill.once(cache.all);
 }
 
 }  // namespace
@@ -26,7 +33,7 @@ Cost last_level_cost(const Bill& bill) {
 Declarations last_level_declarations() {
   // clang-format off
   return {.title = "Last-level cache", .place = 630, .parameters = {
-    integer_parameter("llc.bytes", 4 << 20, 1, 1 << 30, "bytes", "For the whole machine."),
+    integer_parameter("llc.bytes", 4 << 20, 0, 1 << 30, "bytes", "For the whole machine; 0 for none."),
     integer_parameter("llc.ways", 16, 1, 1024, "lines", "In a set."),
     cycles_parameter("llc.latency", 32, "Of a hit, beyond `l1.latency`. A miss takes it too."),
     integer_parameter("llc.bytes_per_cycle", 256, 1, 1 << 20, "bytes", "That it exchanges with all the clusters together."),
@@ -39,7 +46,7 @@ Declarations last_level_declarations() {
     {"llc.fills", "lines", "Given a place, whether or not anything was fetched."},
     {"llc.write_backs", "lines", "Evicted with changed sectors."},
     {"llc.miss_wait_cycles", "cycles", "That fetches and write-backs waited because `llc.outstanding` were under way."},
-  }, .bandwidths = {{"Last-level cache", {"llc.bytes"}, last_level_bandwidth}}, .costs = {{"llc", last_level_cost}}};
+  }, .bandwidths = {{"Last-level cache", {"llc.bytes"}, last_level_bandwidth}}, .costs = {{"llc", describe_last_level}}};
   // clang-format on
 }
 
@@ -69,7 +76,22 @@ Cycle LastLevelCache::transfer(const LineRequest& request, Cycle start) {
   return way->ready(request.sectors, start + latency_);
 }
 
+// With no cache an atomic reads its sectors, and writes them back.
+Cycle LastLevelCache::pass_on(const LineRequest& request, Cycle start) {
+  bytes_ += shape_.bytes_in(request.sectors);
+  ++misses_;
+  const auto go = [&](AccessKind kind, Cycle at) {
+    return next->transfer({request.line, kind, request.bytes, request.sectors, request.issued}, at);
+  };
+  if (request.kind == AccessKind::load || request.kind == AccessKind::store)
+    return go(request.kind, start);
+  const Cycle done = atomics_.operate(request, go(AccessKind::load, start));
+  go(AccessKind::store, done);
+  return done;
+}
+
 [[gnu::noinline]] Cycle LastLevelCache::serve(const LineRequest& request, Cycle start) {
+  if (absent_) return pass_on(request, start);
   const std::uint32_t bytes = shape_.bytes_in(request.sectors);
   count_bytes(bytes);
   Cycle cycle = port_.book(request.issued, start, bytes) + latency_;

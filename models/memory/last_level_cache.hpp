@@ -25,10 +25,12 @@ class LastLevelCache : public Block, public MemoryLevel {
   };
 
   Cycle serve(const LineRequest& request, Cycle start);
+  Cycle pass_on(const LineRequest& request, Cycle start);
   void count_bytes(std::uint32_t bytes);
   /// Reads or writes sectors in the next level, as soon as few enough others are outstanding.
   Trip send(AccessKind kind, std::uint64_t line, std::uint32_t sectors, Cycle issued, Cycle start);
 
+  bool absent_ = integer("llc.bytes") == 0;
   LineShape shape_{context_.architecture};
   CacheTags tags_{integer("llc.bytes"), shape_.line.value(), integer("llc.ways")};
   Divisor width_{integer("llc.bytes_per_cycle")};

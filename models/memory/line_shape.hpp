@@ -6,8 +6,8 @@
 
 namespace hdcsim {
 
-inline bool has_caches(const Architecture& architecture) {
-  return architecture.choice("global.model") != "ideal";
+inline bool has_dram(const Architecture& architecture) {
+  return architecture.choice("global.model") == "dram";
 }
 
 struct LineShape {

@@ -1,70 +1,76 @@
 #include "models/physical/bill.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <numeric>
-
-#include "isa/numbers/operand_classes.hpp"
 
 namespace hdcsim {
+namespace {
 
-Bill::Bill(const Architecture& machine, const Statistics& statistics, const Technology& technology)
-    : architecture(machine),
+double across(double square_um) { return 2.0 / 3 * side_mm({square_um}); }
+
+}  // namespace
+
+double side_mm(const Circuit& circuit) { return std::sqrt(circuit.square_um) / 1000; }
+
+Bill::Bill(const Architecture& machine, const Parts& parts, const FloorPlan& plan, DieUnit& unit,
+           FloorPlan& found)
+    : Parts(parts),
+      architecture(machine),
       cores(static_cast<double>(machine.cores())),
       clusters(size("clusters")),
-      statistics_(statistics),
-      technology_(technology) {}
+      core_mm(across(plan.core)),
+      cluster_mm(across(size("cluster.cores") * plan.core + plan.cluster)),
+      chip_mm(std::hypot(std::sqrt(std::max(clusters, size("chip.clusters"))) * cluster_mm,
+                         across(plan.rest))),
+      unit_(unit),
+      found_(found) {}
 
 double Bill::size(const std::string& key) const {
-  return static_cast<double>(architecture.integer(key));
+  return architecture.parameter(key).kind == Parameter::Kind::real
+             ? architecture.real(key)
+             : static_cast<double>(architecture.integer(key));
 }
 
-double Bill::count(const std::string& key) const {
-  return statistics_.counters.empty() ? 0 : static_cast<double>(statistics_.counters.at(key));
+void Bill::add(const Circuit& circuit, double copies, double& area_of_one) {
+  area_of_one += circuit.square_um;
+  unit_.square_mm += copies * circuit.square_um * 1e-6;
+  unit_.leakage_watts += copies * circuit.microwatts * 1e-6;
+  unit_.sleeping_watts += copies * circuit.sleeping_microwatts * 1e-6;
+  unit_.clock_joules += copies * circuit.clock_picojoules * 1e-12;
 }
 
-// A power law through the table's two sizes.
-double Bill::sram_energy(double bytes, double capacity) const {
-  constexpr double kSmall = 8 << 10;
-  constexpr double kLarge = 1 << 20;
-  const double small = price("energy.sram_8kb");
-  const double exponent = std::log(price("energy.sram_1mb") / small) / std::log(kLarge / kSmall);
-  return bytes / kWordBytes * small * std::pow(std::max(capacity, kWordBytes) / kSmall, exponent);
+void Bill::charge(const std::string& counter, double picojoules) {
+  unit_.prices[counter] += picojoules * 1e-12;
 }
 
-double Bill::sram_area(double bytes) const { return 8 * bytes * price("area.sram_bit"); }
-double Bill::port_area(double bytes) const { return 8 * bytes * price("area.register_bit"); }
-
-double Bill::queue_area(double entries) const {
-  constexpr double kEntryBits = 128;  // an address, a size and who waits
-  return entries * kEntryBits * price("area.register_bit");
-}
-
-double Bill::network_area(double ports, double bits) const {
-  return ports * bits * std::log2(std::max(2 * ports, 2.0)) * price("area.switch_bit");
-}
-
-double Bill::merged_area(const std::vector<double>& areas) const {
-  const double largest = std::ranges::max(areas);
-  const double others = std::accumulate(areas.begin(), areas.end(), 0.0) - largest;
-  return largest + (1 - price("area.shared_datapath")) * others;
-}
-
-double Bill::cache_area(const std::string& level) const {
-  constexpr double kTagBits = 32;  // of a line, besides two for each sector
-  const double bytes = size(level + ".bytes");
-  const double tag_bytes = (kTagBits + 2 * size("global.sectors")) / 8;
-  return sram_area(bytes + bytes / size("global.line_bytes") * tag_bytes) +
-         size(level + ".ways") * price("area.sram_bank") + queue_area(size(level + ".outstanding"));
-}
-
-double Bill::mac_energy() const {
-  double picojoules = 0;
-  for (const std::string_view operands : kOperandClasses) {
-    const std::string name(operands);
-    picojoules += count("tile.macs." + name) * price("energy.mac." + name);
+Circuit Bill::within(double cycles, const std::string& parameter, const Circuit& logic, double bits,
+                     double other_nanoseconds) {
+  const double period = 1 / size("clock_ghz");
+  const double latching = flip_flops(1).nanoseconds;
+  const double path = logic.nanoseconds + other_nanoseconds;
+  const double stage = path / cycles + latching;
+  if (stage > unit_.nanoseconds) {
+    unit_.nanoseconds = stage;
+    unit_.slowest = parameter;
   }
-  return picojoules;
+  // Cycles that the clock does not need are spent waiting, which takes no flip-flops.
+  const double stages = stage >= period ? cycles : std::ceil(path / (period - latching));
+  const double haste = std::min(stage / period, 1.0);
+  const double effort = 1 + technology().figure("layout.effort") * haste * haste * haste;
+  return (effort * logic + flip_flops(std::max(stages, 1.0) * bits)).taking(0);
+}
+
+Circuit Bill::within(const std::string& parameter, const Circuit& logic, double bits,
+                     double other_nanoseconds) {
+  const double shared = architecture.parameter(parameter).least == 0 ? 1 : 0;
+  return within(size(parameter) + shared, parameter, logic, bits, other_nanoseconds);
+}
+
+Circuit Bill::merged(const std::vector<Circuit>& datapaths) const {
+  const Circuit* largest = &*std::ranges::max_element(datapaths, {}, &Circuit::square_um);
+  const double own = 1 - technology().figure("area.shared_datapath");
+  Circuit all;
+  for (const Circuit& one : datapaths) all = all + (&one == largest ? 1 : own) * one;
+  return all;
 }
 
 }  // namespace hdcsim

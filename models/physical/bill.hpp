@@ -1,52 +1,70 @@
-// What a block works out its cost from: the machine's sizes, a run's counts, a technology's prices,
-// and the structures that many blocks are made of. Energy is in pJ, and area in square micrometres.
+// What a unit describes its hardware with: the circuits that it has, the time that each is given,
+// and the energy of each thing that it counts.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <vector>
 
-#include "models/kernel/architecture.hpp"
-#include "models/kernel/declarations.hpp"
-#include "models/physical/technology.hpp"
+#include "models/physical/die.hpp"
+#include "models/physical/parts.hpp"
 
 namespace hdcsim {
 
-class Bill {
+/// The areas of one core, of one cluster besides its cores, and of the rest, in square micrometres.
+struct FloorPlan {
+  double core = 0;
+  double cluster = 0;
+  double rest = 0;
+};
+
+class Bill : public Parts {
  public:
-  static constexpr double kLaneBits = 32;  ///< what the figures for logic are given for
-  static constexpr double kWordBytes = 8;  ///< what the figures for memories are given for
+  /// `plan` is known from an earlier pass, and `found` gathers this one's.
+  Bill(const Architecture& machine, const Parts& parts, const FloorPlan& plan, DieUnit& unit,
+       FloorPlan& found);
 
-  Bill(const Architecture& machine, const Statistics& statistics, const Technology& technology);
-
-  /// An integer parameter, a figure of the technology, and a counter.
+  /// A parameter that is a number or a truth value.
   [[nodiscard]] double size(const std::string& key) const;
-  [[nodiscard]] double price(const std::string& key) const { return technology_.figure(key); }
-  [[nodiscard]] double count(const std::string& key) const;
-  [[nodiscard]] double instructions() const {
-    return static_cast<double>(statistics_.instructions);
+  [[nodiscard]] bool is(const std::string& key, std::string_view choice) const {
+    return architecture.choice(key) == choice;
   }
 
-  /// To move so many bytes in or out of a memory of that capacity.
-  [[nodiscard]] double sram_energy(double bytes, double capacity) const;
-  [[nodiscard]] double sram_area(double bytes) const;
-  [[nodiscard]] double port_area(double bytes) const;
-  [[nodiscard]] double queue_area(double entries) const;
-  /// Joins any input to any output, in stages of two-way switches.
-  [[nodiscard]] double network_area(double ports, double bits) const;
+  void in_each_core(const Circuit& circuit) { add(circuit, cores, found_.core); }
+  void in_each_cluster(const Circuit& circuit) { add(circuit, clusters, found_.cluster); }
+  void once(const Circuit& circuit) { add(circuit, 1, found_.rest); }
+
+  /// For each count of a counter, or for each of the "instructions".
+  void charge(const std::string& counter, double picojoules);
+
+  /// The logic as it must be built to take no more than `cycles`, with `other_nanoseconds` of
+  /// memories and wires on its path: cut into stages by `bits` flip-flops, and with larger gates
+  /// the less time it has. This bounds the clock, and a report then names `parameter`.
+  [[nodiscard]] Circuit within(double cycles, const std::string& parameter, const Circuit& logic,
+                               double bits, double other_nanoseconds = 0);
+  /// The same in that parameter's cycles. One that may be 0 shares a cycle with its neighbours.
+  [[nodiscard]] Circuit within(const std::string& parameter, const Circuit& logic, double bits,
+                               double other_nanoseconds = 0);
+
   /// Datapaths that never work at once share most of their logic with the largest of them.
-  [[nodiscard]] double merged_area(const std::vector<double>& areas) const;
-  /// Of the cache whose keys start with `level`.
-  [[nodiscard]] double cache_area(const std::string& level) const;
-  /// Of the tile instructions' multiplies, on whichever unit they ran.
-  [[nodiscard]] double mac_energy() const;
+  [[nodiscard]] Circuit merged(const std::vector<Circuit>& datapaths) const;
 
   const Architecture& architecture;
   const double cores;
   const double clusters;
+  // The mean length of a wire between two places in each: two thirds of its side.
+  const double core_mm;
+  const double cluster_mm;
+  const double chip_mm;
 
  private:
-  const Statistics& statistics_;
-  const Technology& technology_;
+  void add(const Circuit& circuit, double copies, double& area_of_one);
+
+  DieUnit& unit_;
+  FloorPlan& found_;
 };
+
+/// Of a square with this circuit's area.
+double side_mm(const Circuit& circuit);
 
 }  // namespace hdcsim

@@ -15,8 +15,14 @@ std::vector<Option> with_report_options(std::vector<Option> options) {
   return options;
 }
 
+std::vector<std::string> settings_of(const Invocation& call) {
+  std::vector<std::string> settings = call.all("set");
+  if (call.has("technology")) settings.push_back("technology=" + call.text("technology"));
+  return settings;
+}
+
 Architecture architecture_of(const Invocation& call) {
-  return load_architecture(call.text("arch", "default"), call.all("set"));
+  return load_architecture(call.text("arch", "default"), settings_of(call));
 }
 
 Fitting fitting_of(const Invocation& call) {
@@ -29,10 +35,6 @@ Mode mode_of(const Invocation& call) {
   return static_cast<Mode>(call.choice("mode", kModeNames, "timed"));
 }
 
-Technology technology_of(const Invocation& call) {
-  return technology(call.text("technology", kDefaultTechnology));
-}
-
 StudyOptions study_options(const Invocation& call, Mode mode) {
   if (call.has("profile") && mode == Mode::functional)
     throw InputError("--profile needs a machine, and --mode functional has none");
@@ -40,7 +42,7 @@ StudyOptions study_options(const Invocation& call, Mode mode) {
     throw InputError("--json and --html cannot both be '" + call.text("json") + "'");
   call.claim_output("json");
   call.claim_output("html");
-  return {technology_of(call), call.has("html"), call.has("profile")};
+  return {call.has("html"), call.has("profile")};
 }
 
 void write_report(const Invocation& call, const report::Report& report) {

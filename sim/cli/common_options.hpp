@@ -22,17 +22,19 @@ inline Option json_option() {
   return {"json", "FILE", "write the result as JSON; with -, to stdout and nothing else there"};
 }
 inline Option technology_option() {
-  return {"technology", "NAME", "for energy and area: 45nm (the default), 7nm or a file"};
+  return {"technology", "NAME",
+          "in place of the architecture's: 65nm, 45nm, 28nm, 22nm, 7nm or a file"};
 }
 inline Option output_option() { return {"output,o", "FILE", "write to this file"}; }
 
 /// A command's own options, and then `--json`, `--html`, `--profile` and `--technology`.
 std::vector<Option> with_report_options(std::vector<Option> options);
 
+/// Those of `--set`, and then `--technology`.
+std::vector<std::string> settings_of(const Invocation& call);
 Architecture architecture_of(const Invocation& call);
 Fitting fitting_of(const Invocation& call);
 Mode mode_of(const Invocation& call);
-Technology technology_of(const Invocation& call);
 /// The program of the workload, or of the assembly file, that the first operand names.
 Program load_program(const Invocation& call);
 

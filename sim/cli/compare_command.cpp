@@ -40,7 +40,7 @@ Status compare_machines(const Invocation& call) {
   if (call.all("arch").size() < 2) throw InputError("compare needs --arch at least twice");
   std::vector<Architecture> machines;
   for (const std::string& name : call.all("arch"))
-    machines.push_back(load_architecture(name, call.all("set")));
+    machines.push_back(load_architecture(name, settings_of(call)));
   const StudyOptions wanted = study_options(call, Mode::timed);
   const std::vector<Subject> subjects = subjects_of(call);
 

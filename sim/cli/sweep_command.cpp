@@ -43,7 +43,7 @@ Request request_of(const Invocation& call) {
     throw InputError("--sample-seed needs --sample");
   return {.subject = call.operands[0],
           .architecture = call.text("arch", "default"),
-          .architecture_settings = call.all("set"),
+          .architecture_settings = settings_of(call),
           .workload_settings = call.all("param"),
           .varied = call.all("vary"),
           .sample = call.count("sample"),
@@ -51,7 +51,6 @@ Request request_of(const Invocation& call) {
           .fitting = fitting_of(call),
           .mode = mode,
           .max_cycles = call.count("max-cycles"),
-          .technology = technology_of(call),
           .folder = call.text("out")};
 }
 

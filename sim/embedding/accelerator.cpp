@@ -31,7 +31,6 @@ void add_copying(RunResult& result, const std::string& name, Cycle cycles, Cause
 struct Accelerator::Parts {
   Parts(const std::string& workload, const Setup& setup)
       : architecture(architecture_of(setup)),
-        costs(technology(setup.technology)),
         job(job_of(workload, setup, false)),
         max_cycles(setup.max_cycles),
         initial(buffers_of(job)) {
@@ -57,7 +56,6 @@ struct Accelerator::Parts {
   void run(tlm::tlm_fw_transport_if<>& target);
 
   Architecture architecture;
-  Technology costs;
   Job job;
   std::optional<std::uint64_t> max_cycles;
   std::vector<BufferData> initial;
@@ -114,7 +112,7 @@ void Accelerator::Parts::run(tlm::tlm_fw_transport_if<>& target) {
   const auto found = std::make_shared<Result::Parts>();
   try {
     if (check_layout()) {
-      found->study = study({}, {}, {costs}, [&](const auto&) { return simulate(target, clock); });
+      found->study = study({}, {}, {}, [&](const auto&) { return simulate(target, clock); });
     }
   } catch (const BusError& error) {
     fail(registers::kBusError, error.address, error.what());

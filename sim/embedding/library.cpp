@@ -34,13 +34,15 @@ BufferData copy_of(const std::string& name, const Array& array) {
 Study study_of(const Setup& setup, const std::function<RunResult(const RunOptions&)>& simulate) {
   RunOptions options{.mode = mode_of(setup), .max_cycles = setup.max_cycles};
   if (!setup.trace.empty()) options.trace = setup.trace;
-  return study({}, options, {technology(setup.technology)}, simulate);
+  return study({}, options, {}, simulate);
 }
 
 }  // namespace
 
 Architecture architecture_of(const Setup& setup) {
-  return load_architecture(setup.architecture, assignments(setup.settings));
+  std::vector<std::string> settings = assignments(setup.settings);
+  if (!setup.technology.empty()) settings.push_back("technology=" + setup.technology);
+  return load_architecture(setup.architecture, settings);
 }
 
 Job job_of(const std::string& workload, const Setup& setup, bool inputs_known) {

@@ -1,5 +1,6 @@
 #include "sim/report/numbers.hpp"
 
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -21,13 +22,15 @@ std::string duration_text(double seconds) {
   return fmt::format("{:.2f} ns", seconds);
 }
 
-std::string energy_text(double joules) {
-  if (joules == 0) return "0 J";
-  for (const char* unit : {" J", " mJ", " uJ", " nJ"}) {
-    if (joules * 1000 >= kRoundsToThousand) return three_digits(joules) + unit;
-    joules *= 1000;
-  }
-  return three_digits(joules) + " pJ";
+std::string prefixed(double value, std::string_view unit) {
+  if (value == 0) return fmt::format("0 {}", unit);
+  const bool large = unit == "Hz";
+  if (large) value /= 1e9;
+  const std::array<const char*, 5> prefixes =
+      large ? std::array{"G", "M", "k", "", "m"} : std::array{"", "m", "u", "n", "p"};
+  std::size_t step = 0;
+  for (; step + 1 < prefixes.size() && value * 1000 < kRoundsToThousand; ++step) value *= 1000;
+  return fmt::format("{} {}{}", three_digits(value), prefixes[step], unit);
 }
 
 }  // namespace
@@ -41,7 +44,7 @@ std::string with_commas(std::uint64_t number) {
 std::string number_text(double value, std::string_view unit) {
   if (value < 0) return "-" + number_text(-value, unit);
   if (unit == "s") return duration_text(value);
-  if (unit == "J") return energy_text(value);
+  if (unit == "J" || unit == "W" || unit == "Hz") return prefixed(value, unit);
   if (unit == "mm2") return three_digits(value) + " mm2";
   if (unit == "%") return fmt::format("{:.1f}%", 100 * value);
   if (unit == "x")

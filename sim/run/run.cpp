@@ -161,11 +161,21 @@ Architecture load_architecture(const std::string& name_or_path,
   Architecture architecture = Architecture::load(name_or_path, presets_folder());
   for (const std::string& setting : settings) architecture.set(Assignment::parse("--set", setting));
   architecture.validate();
+  static_cast<void>(
+      die_of(architecture));  // so that a bad technology does not show only after the run
   return architecture;
 }
 
-Technology technology(const std::string& name_or_path) {
-  return load_technology(name_or_path, presets_folder().parent_path() / "technology");
+Technology technology_of(const Architecture& architecture) {
+  return load_technology(architecture.choice("technology"),
+                         presets_folder().parent_path() / "technology",
+                         architecture.parameter("technology").origin);
+}
+
+Die die_of(const Architecture& architecture) {
+  const Architecture machine =
+      architecture;  // NOLINT(performance-unnecessary-copy-initialization): as in fit_to
+  return {machine, technology_of(machine)};
 }
 
 RunResult run(Job& job, const Architecture& architecture, const RunOptions& options) {

@@ -9,7 +9,7 @@
 
 #include "isa/execution/executor.hpp"
 #include "models/machine/machine.hpp"
-#include "models/physical/estimate.hpp"
+#include "models/physical/die.hpp"
 #include "workloads/job/check.hpp"
 
 namespace hdcsim {
@@ -109,9 +109,9 @@ bool can_load_again(const Workload& workload);
 Architecture load_architecture(const std::string& name_or_path,
                                const std::vector<std::string>& settings = {});
 
-inline constexpr const char* kDefaultTechnology = "45nm";
-/// A shipped table or a user's file.
-Technology technology(const std::string& name_or_path = kDefaultTechnology);
+/// The shipped table or the user's file that the machine names.
+Technology technology_of(const Architecture& architecture);
+Die die_of(const Architecture& architecture);
 
 /// Leaves the outputs in the job's buffers. Throws InputError or ProgramFault.
 /// After a mismatch it loads and runs the workload again, to find who wrote the element.

@@ -87,8 +87,9 @@ class PlainMachine {
   }
 
   static std::string simd_key(std::string_view timing) {
-    if (timing == "simd_float") return "simd.float";
-    if (timing == "simd_special") return "simd.special";
+    if (timing.starts_with("simd_float")) return "simd.float";
+    if (timing == "simd_special" || timing == "simd_popcount" || timing == "simd_random_lanes")
+      return "simd.special";
     return timing == "permute" ? "simd.permute" : "simd.integer";
   }
 

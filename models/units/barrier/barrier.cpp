@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/kernel/unit.hpp"
+#include "models/physical/bill.hpp"
 
 namespace hdcsim {
 namespace {
@@ -25,6 +26,14 @@ class Barrier : public Unit {
   std::map<std::uint64_t, std::vector<ThreadState*>> waiting_;  ///< by group
   std::uint64_t& releases_ = counter("barrier.releases");
 };
+
+void describe_barrier(Bill& bill) {
+  constexpr double kCountBits = 11;
+  const double across = bill.wires(1, bill.cluster_mm).nanoseconds;
+  bill.in_each_cluster(bill.flip_flops(bill.size("cluster.groups") * kCountBits) +
+                       bill.within("barrier.interval", bill.counter(kCountBits), 0) +
+                       bill.within("barrier.latency", bill.comparator(kCountBits), 1, 2 * across));
+}
 
 void Barrier::add_routes(Routes& routes) {
   const auto execute = [this](const Record&, Cycle cycle, ThreadState& thread) {
@@ -57,7 +66,7 @@ Declarations barrier_unit() {
     {"barrier", "waited at a barrier", 95},
   }, .ideals = {
     {.name = "barrier", .description = "Release one cycle after the last arrival", .signs = {"barrier.releases"}, .fastest = {"barrier."}, .place = 95},
-  }, .in_cluster = build_unit<Barrier>};
+  }, .costs = {{"barrier", describe_barrier}}, .in_cluster = build_unit<Barrier>};
   // clang-format on
 }
 

@@ -6,6 +6,7 @@
 #include "models/kernel/interfaces.hpp"
 #include "models/kernel/unit.hpp"
 #include "models/physical/bill.hpp"
+#include "models/units/dma/dma_by_core.hpp"
 
 namespace hdcsim {
 namespace {
@@ -32,6 +33,7 @@ class DmaEngine : public Unit, public Actor {
     Cycle earliest = 0;
     Cycle done = 0;
     ThreadState* thread = nullptr;
+    const Instruction* instruction = nullptr;
   };
 
   /// One thread's transfers, which end in order.
@@ -64,12 +66,28 @@ class DmaEngine : public Unit, public Actor {
   std::uint64_t& bytes_ = counter("dma.bytes");
 };
 
-Cost cost(const Bill& bill) {
+bool has_engine(const Architecture& architecture) {
+  return architecture.integer("dma.bytes_per_cycle") > 0;
+}
+
+void describe_engine(Bill& bill) {
+  if (!has_engine(bill.architecture)) return;
+  const double width = bill.size("dma.bytes_per_cycle");
   const double in_flight = bill.size("dma.in_flight");
-  return {2 * bill.count("dma.bytes") / Bill::kWordBytes * bill.price("energy.register"),
-          bill.clusters *
-              (bill.port_area(bill.size("dma.bytes_per_cycle")) + bill.queue_area(in_flight) +
-               bill.sram_area(in_flight * bill.size("dma.burst_bytes")))};
+  const Memory buffer = bill.memory(in_flight * bill.size("dma.burst_bytes"), 8 * width);
+  const Circuit way = bill.wires(8 * width, bill.cluster_mm) + bill.flip_flops(8 * width);
+  bill.charge("dma.bytes", (buffer.picojoules + buffer.write_picojoules + way.picojoules) / width);
+  const double across = bill.wires(1, bill.cluster_mm).nanoseconds;
+  bill.in_each_cluster(buffer + way + bill.queue(in_flight) +
+                       bill.within("dma.latency", 2 * bill.adder(64), 128, across));
+}
+
+std::unique_ptr<Unit> build_engine(const char* name, const Context& context) {
+  return has_engine(context.architecture) ? build_unit<DmaEngine>(name, context) : nullptr;
+}
+
+std::unique_ptr<Unit> build_stand_in(const char* name, const Context& context) {
+  return has_engine(context.architecture) ? nullptr : build_unit<DmaByCore>(name, context);
 }
 
 DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Context& context)
@@ -99,7 +117,8 @@ Wait DmaEngine::start(const Record& record, Cycle cycle, ThreadState& thread) {
   ++thread.notes<Progress>().started;
   thread.begin_work();
   if (transfers_.empty()) context_.clock.schedule(context_.actor, cycle + latency_);
-  transfers_.push_back({{record.access}, {record.destination}, cycle + latency_, 0, &thread});
+  transfers_.push_back(
+      {{record.access}, {record.destination}, cycle + latency_, 0, &thread, record.instruction});
   return {cycle + 1, cause_};
 }
 
@@ -156,6 +175,8 @@ void DmaEngine::send_burst(Transfer& transfer, Cycle now) {
   in_flight_.push({written});
   transfer.done = std::max(transfer.done, written);
   bytes_ += bytes;
+  for (MachineObserver* observer : context_.options.observers)
+    observer->worked_for(*transfer.instruction);
 }
 
 // A write takes its turn at the banks or the port now, and its latency once the data is there.
@@ -177,7 +198,7 @@ Cycle DmaEngine::touch(Access access, AccessKind kind, Cycle now, Cycle data_rea
 Declarations dma_unit() {
   // clang-format off
   return {.title = "DMA", .place = 90, .parameters = {
-    integer_parameter("dma.bytes_per_cycle", 128, 1, 1 << 20, "bytes", "That a cluster's engine can move."),
+    integer_parameter("dma.bytes_per_cycle", 128, 0, 1 << 20, "bytes", "That a cluster's engine can move; 0 for none, and the cores then copy."),
     integer_parameter("dma.burst_bytes", 512, 1, 1 << 20, "bytes", "The most in one burst. A burst never crosses the end of a row."),
     integer_parameter("dma.in_flight", 64, 1, 4096, "bursts", "That may have begun and not finished."),
     cycles_parameter("dma.latency", 10, "From `dma.copy` to its first burst."),
@@ -189,7 +210,7 @@ Declarations dma_unit() {
   }, .ideals = {
     {.name = "dma", .description = "An engine that sends a burst every cycle", .signs = {"dma.bytes"},
      .fastest = {"dma."}, .largest = {"dma.bytes_per_cycle", "dma.in_flight"}},
-  }, .costs = {{"dma", cost}}, .in_cluster = build_unit<DmaEngine>, .acts = true};
+  }, .costs = {{"dma", describe_engine}}, .in_core = build_stand_in, .in_cluster = build_engine, .acts = true};
   // clang-format on
 }
 

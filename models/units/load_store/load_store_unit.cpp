@@ -6,14 +6,26 @@ namespace hdcsim {
 namespace {
 
 constexpr Access kNothing;
+constexpr std::array kMovedBytes{"load_store.loaded_bytes", "load_store.stored_bytes"};
 
-Cost cost(const Bill& bill) {
-  const double width = bill.size("load_store.load_bytes") + bill.size("load_store.store_bytes");
-  const double accesses = bill.count("load_store.loads") + bill.count("load_store.stores") +
-                          bill.count("load_store.atomics");
-  return {
-      accesses * bill.price("energy.add"),
-      bill.cores * (bill.port_area(width) + bill.queue_area(bill.size("load_store.in_flight")))};
+void describe_port(Bill& bill) {
+  const double bits =
+      8 * (bill.size("load_store.load_bytes") + bill.size("load_store.store_bytes"));
+  const Circuit bookkeeping = bill.adder(64) + bill.queue(bill.size("load_store.in_flight"));
+  // A byte is turned to its place in the word, and waits in a register.
+  const Circuit byte = bill.muxes(8, 4) + bill.flip_flops(8);
+  for (const char* kind : {"loads", "stores", "atomics"})
+    bill.charge(std::string("load_store.") + kind, bookkeeping.picojoules);
+  for (const char* bytes : kMovedBytes) bill.charge(bytes, byte.picojoules);
+  bill.in_each_core(bookkeeping + bits / 8 * byte);
+}
+
+/// Between the cores and their cluster's memories.
+void describe_cluster_wires(Bill& bill) {
+  const Circuit byte = bill.wires(8, bill.cluster_mm);
+  for (const char* bytes : kMovedBytes) bill.charge(bytes, byte.picojoules);
+  bill.in_each_core((bill.size("load_store.load_bytes") + bill.size("load_store.store_bytes")) *
+                    byte);
 }
 
 }  // namespace
@@ -31,12 +43,14 @@ Declarations load_store_unit() {
     {"load_store.loads", "instructions", "That read memory."},
     {"load_store.stores", "instructions", "That wrote memory."},
     {"load_store.atomics", "instructions", "That did both."},
+    {"load_store.loaded_bytes", "bytes", "That came in through the ports."},
+    {"load_store.stored_bytes", "bytes", "That went out, for stores and atomics."},
   }, .causes = {
     {"load_store_busy", "waited for its load/store port to be free"},
   }, .work = Work::accesses, .ideals = {
     {.name = "load_store", .description = "Ports that take any access in one beat", .signs = {"load_store.busy_cycles"},
      .fastest = {"load_store."}, .largest = {"load_store.load_bytes", "load_store.store_bytes", "load_store.in_flight"}},
-  }, .costs = {{"load_store", cost}}, .in_core = build_unit<LoadStoreUnit>};
+  }, .costs = {{"load_store", describe_port}, {"cluster_wires", describe_cluster_wires}}, .in_core = build_unit<LoadStoreUnit>};
   // clang-format on
 }
 
@@ -64,6 +78,7 @@ Wait LoadStoreUnit::access(const Access& access, AccessKind kind, Cycle start, T
   const bool loads = kind == AccessKind::load;
   ++(loads ? loads_ : kind == AccessKind::store ? stores_ : atomics_);
   const std::uint64_t bytes = access.total_bytes();
+  (loads ? loaded_bytes_ : stored_bytes_) += bytes;
   const Cycle beats = std::max<Cycle>({(loads ? load_bytes_ : store_bytes_).up(bytes),
                                        most_bytes != nullptr ? most_bytes->up(bytes) : 0, 1});
   start = std::max(start, gate_.until);
@@ -108,12 +123,6 @@ Wait LoadStoreUnit::finish(const Wait& done) {
   gate_ = port_.free();
   gate_.extend(in_flight_.room());
   return done;
-}
-
-Cycle LoadStoreUnit::move_state(std::uint64_t bytes, Cycle start) {
-  port_.occupy(start, load_bytes_.up(bytes));
-  gate_.extend({port_.free().until, spill_cause_});
-  return port_.free().until;
 }
 
 }  // namespace hdcsim

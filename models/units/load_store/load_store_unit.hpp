@@ -15,10 +15,6 @@ class LoadStoreInterface : public virtual sc_core::sc_interface {
   /// that thread's next access.
   virtual Wait access(const Access& access, AccessKind kind, Cycle start, ThreadState* thread,
                       const Divisor* most_bytes) = 0;
-  /// Moves register state through the port, and returns when it is through.
-  virtual Cycle move_state(std::uint64_t bytes, Cycle start) = 0;
-  /// The cycles that so many bytes take to come in.
-  [[nodiscard]] virtual Cycle cycles_to_load(std::uint64_t bytes) const = 0;
 };
 
 class LoadStoreUnit final : public Unit, public LoadStoreInterface {
@@ -32,10 +28,6 @@ class LoadStoreUnit final : public Unit, public LoadStoreInterface {
   [[nodiscard]] const Wait& free() const override { return gate_; }
   Wait access(const Access& access, AccessKind kind, Cycle start, ThreadState* thread,
               const Divisor* most_bytes) override;
-  Cycle move_state(std::uint64_t bytes, Cycle start) override;
-  [[nodiscard]] Cycle cycles_to_load(std::uint64_t bytes) const override {
-    return load_bytes_.up(bytes);
-  }
 
  private:
   /// The trips to the banks that a thread's compare-and-swap loop has left, the last first.
@@ -51,7 +43,6 @@ class LoadStoreUnit final : public Unit, public LoadStoreInterface {
   Link<GlobalInterface> global_{"global"};
   Cause shared_cause_ = cause_named("shared_memory");
   Cause global_cause_ = cause_named("global_memory");
-  Cause spill_cause_ = cause_named("spill");
   Cause busy_cause_ = cause_named("load_store_busy");
   Pipe port_{add_unit("load_store"), busy_cause_};
   Queue in_flight_{integer("load_store.in_flight")};
@@ -65,6 +56,8 @@ class LoadStoreUnit final : public Unit, public LoadStoreInterface {
   std::uint64_t& loads_ = counter("load_store.loads");
   std::uint64_t& stores_ = counter("load_store.stores");
   std::uint64_t& atomics_ = counter("load_store.atomics");
+  std::uint64_t& loaded_bytes_ = counter("load_store.loaded_bytes");
+  std::uint64_t& stored_bytes_ = counter("load_store.stored_bytes");
   Rounds planned_;
   Route next_round_;
 };

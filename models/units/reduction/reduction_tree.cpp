@@ -1,4 +1,5 @@
 // The adder tree that turns many lanes or bits into few values.
+#include <cmath>
 
 #include "models/physical/bill.hpp"
 #include "models/units/load_store/load_store_unit.hpp"
@@ -31,12 +32,26 @@ class ReductionTree : public Unit {
   std::uint64_t& bits_ = counter("reduction.bits");
 };
 
-Cost cost(const Bill& bill) {
-  const double lanes = bill.size("simd.width_bits") / Bill::kLaneBits;
-  const double adders =
-      bill.size("reduction.crossbar_passes") == 0 ? lanes / bill.size("reduction.interval") : 0;
-  return {bill.count("reduction.bits") / Bill::kLaneBits * bill.price("energy.add"),
-          bill.cores * adders * bill.price("area.add")};
+void describe_tree(Bill& bill) {
+  constexpr double kLaneBits = 32;
+  const double lanes = bill.size("simd.width_bits") / kLaneBits;
+  const double passes = bill.size("reduction.crossbar_passes");
+  const double levels = std::max(std::log2(lanes), 1.0);
+  const double cycles =
+      bill.size("reduction.latency") + levels * bill.size("reduction.level_latency");
+  // A lane may hold single bits, which are counted first. Sums stay in carry-save form to the root.
+  const Circuit leaf = bill.xors(kLaneBits).then(bill.popcount(kLaneBits));
+  const Circuit node = bill.full_adders(kLaneBits).then(bill.full_adders(kLaneBits));
+  const double path =
+      leaf.nanoseconds + levels * node.nanoseconds + bill.adder(kLaneBits).nanoseconds;
+  const Circuit lane =
+      bill.within(cycles, "reduction.latency", (leaf + node).taking(path), kLaneBits / levels);
+  const Circuit way = bill.wires(2 * kLaneBits, passes > 0 ? bill.cluster_mm : 0);
+  bill.charge("reduction.bits", (lane.picojoules + way.picojoules) / kLaneBits);
+  const Circuit tree =
+      std::max(lanes / bill.size("reduction.interval"), std::min(lanes, 1.0)) * lane +
+      bill.within("reduction.interval", bill.counter(4), 0);
+  passes == 0 ? bill.in_each_core(tree) : bill.in_each_cluster(1 / passes * (tree + lanes * way));
 }
 
 void ReductionTree::add_routes(Routes& routes) {
@@ -51,7 +66,7 @@ void ReductionTree::add_routes(Routes& routes) {
     return sum(record, 1, record.elements, start);
   });
   add("dot", shared, [this](const Record& record, Cycle start, ThreadState&) {
-    const Cycle products = multipliers_->stream(SimdPipe::integer, record.total_bits(), 1, start);
+    const Cycle products = multipliers_->stream(SimdWork::integer, record.total_bits(), 1, start);
     return sum(record, 1, record.elements, start, {products, cause_});
   });
   add("search", true, [this](const Record& record, Cycle start, ThreadState&) {
@@ -92,7 +107,7 @@ Declarations reduction_unit() {
     {"reduction", "waited for the reduction tree or its result"},
   }, .work = Work::arithmetic, .ideals = {
     {.name = "reduction", .description = "A one-cycle tree in each core", .signs = {"reduction.bits"}, .fastest = {"reduction."}},
-  }, .costs = {{"reduction", cost}}, .in_core = build_unit<ReductionTree>};
+  }, .costs = {{"reduction", describe_tree}}, .in_core = build_unit<ReductionTree>};
   // clang-format on
 }
 

@@ -4,7 +4,7 @@
 #include "models/kernel/interfaces.hpp"
 #include "models/kernel/jitter.hpp"
 #include "models/kernel/unit.hpp"
-#include "models/physical/bill.hpp"
+#include "models/units/shared_memory/access_kinds.hpp"
 #include "models/units/shared_memory/bank_conflicts.hpp"
 
 namespace hdcsim {
@@ -40,27 +40,12 @@ class SharedMemory : public Unit, public SharedInterface {
   std::vector<std::uint64_t> outside_;
   std::uint64_t& accesses_ = counter("shared.accesses");
   std::uint64_t& bytes_ = counter("shared.bytes");
+  Divisor word_{integer("shared.bank_bytes")};
+  std::uint64_t& words_read_ = counter("shared.words_read");
+  std::uint64_t& words_written_ = counter("shared.words_written");
   std::uint64_t& conflict_passes_ = counter("shared.conflict_passes");
   std::uint64_t& overflow_bytes_ = counter("shared.overflow_bytes");
 };
-
-struct KindDeclaration {
-  std::string key;
-  std::string what;
-  std::vector<std::string> methods;  ///< the default first; none if it is no atomic
-  std::int64_t passes;
-  std::int64_t latency;
-};
-
-/// In the order of AccessKind.
-std::vector<KindDeclaration> access_kinds() {
-  return {{"shared.load", "a load", {}, 1, 8},
-          {"shared.store", "a store", {}, 1, 8},
-          {"shared.atomic", "an integer atomic", {"serial", "merged", "loop"}, 1, 10},
-          {"shared.count", "`vatom.count`", {"serial", "merged", "loop"}, 1, 10},
-          {"shared.cas", "a compare-and-swap", {"serial", "merged", "loop"}, 2, 10},
-          {"shared.float_add", "a float atomic add", {"serial", "merged", "loop"}, 2, 14}};
-}
 
 double bandwidth(const Architecture& architecture) {
   const std::uint64_t pass =
@@ -69,21 +54,10 @@ double bandwidth(const Architecture& architecture) {
          architecture.real("clock_ghz");
 }
 
-Cost cost(const Bill& bill) {
-  const double banks = bill.size("shared.banks");
-  const double word = bill.size("shared.bank_bytes");
-  // Each pass that a conflict adds drives at least one more word.
-  const double bytes = bill.count("shared.bytes") + bill.count("shared.conflict_passes") * word;
-  return {
-      bill.sram_energy(bytes, bill.size("shared.bytes")),
-      bill.clusters * (bill.sram_area(bill.size("shared.bytes")) +
-                       banks * bill.price("area.sram_bank") + bill.network_area(banks, 8 * word))};
-}
-
 SharedMemory::SharedMemory(const sc_core::sc_module_name& name, const Context& context)
     : Unit(name, context) {
   Rule* rule = rules_.data();
-  for (const KindDeclaration& kind : access_kinds()) {
+  for (const SharedAccessKind& kind : shared_access_kinds()) {
     rule->cost = {1, integer(kind.key + ".latency"), integer(kind.key + ".interval")};
     rule->overhead = integer(kind.key + ".overhead");
     if (!kind.methods.empty()) {
@@ -99,6 +73,9 @@ void SharedMemory::plan(const Access& access, AccessKind kind, std::vector<Cost>
   const Rule& rule = rules_[static_cast<std::size_t>(kind)];
   ++accesses_;
   bytes_ += access.total_bytes();
+  const std::uint64_t words = access.pieces() * word_.up(access.bytes);
+  if (kind != AccessKind::store) words_read_ += words;
+  if (kind != AccessKind::load) words_written_ += words;
   std::uint64_t depth = 0;
   if (rule.method == Method::loop) {
     // Each round loads the words of the lanes that are left, then tries to swap in the results.
@@ -161,6 +138,8 @@ Declarations shared_memory_unit() {
     {"shared.busy_cycles", "passes", "Made by the banks and their crossbar."},
     {"shared.accesses", "accesses", "That reached the banks."},
     {"shared.bytes", "bytes", "Asked for by those."},
+    {"shared.words_read", "words", "Of the banks, for loads and atomics. Each lane or row takes at least one."},
+    {"shared.words_written", "words", "The same for stores and atomics."},
     {"shared.conflict_passes", "passes", "Beyond what those bytes need when spread evenly over the banks."},
     {"shared.overflow_bytes", "bytes", "Sent to global memory because they lie past `shared.bytes`."},
   }, .causes = {
@@ -172,10 +151,10 @@ Declarations shared_memory_unit() {
     {.name = "shared_capacity", .description = "Room for every group's shared memory",
      .signs = {"shared.overflow_bytes"}, .largest = {"shared.bytes"}},
   }, .bandwidths = {{"Shared memory", {"shared.bytes"}, bandwidth}},
-  .costs = {{"shared", cost}}, .in_cluster = build_unit<SharedMemory>};
+  .costs = {{"shared", describe_shared_memory}}, .in_cluster = build_unit<SharedMemory>};
   // clang-format on
   std::vector<Parameter>& parameters = block.parameters;
-  for (const KindDeclaration& kind : access_kinds()) {
+  for (const SharedAccessKind& kind : shared_access_kinds()) {
     parameters.push_back(cycles_parameter(kind.key + ".latency", kind.latency,
                                           "From the last pass of " + kind.what + " to its end."));
     parameters.push_back(

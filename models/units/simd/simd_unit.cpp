@@ -1,35 +1,12 @@
 #include "models/units/simd/simd_unit.hpp"
 
-#include <numeric>
 #include <utility>
 
-#include "models/physical/bill.hpp"
-
 namespace hdcsim {
-namespace {
-
-Cost cost(const Bill& bill) {
-  const double lanes = bill.size("simd.width_bits") / Bill::kLaneBits;
-  // A pipe that takes a beat every I cycles needs a datapath only 1/I as wide.
-  std::vector<double> pipes;
-  for (const std::string pipe : {"integer", "float", "special"})
-    pipes.push_back(lanes * bill.price("area.lane." + pipe) /
-                    bill.size("simd." + pipe + ".interval"));
-  if (bill.size("simd.permute.crossbar_passes") == 0)
-    pipes.push_back(bill.network_area(lanes, Bill::kLaneBits) / bill.size("simd.permute.interval"));
-  const double area = bill.architecture.boolean("simd.split_pipes")
-                          ? std::accumulate(pipes.begin(), pipes.end(), 0.0)
-                          : bill.merged_area(pipes);
-  const double macs = bill.architecture.choice("tile.placement") == "none" ? bill.mac_energy() : 0;
-  return {bill.count("simd.bits") / Bill::kLaneBits * bill.price("energy.lane") + macs,
-          bill.cores * bill.size("simd.pipes") * area};
-}
-
-}  // namespace
 
 Declarations simd_unit() {
   // clang-format off
-  return {.title = "SIMD unit", .place = 30, .parameters = {
+  Declarations block{.title = "SIMD unit", .place = 30, .parameters = {
     integer_parameter("simd.width_bits", 512, 8, 1 << 20, "bits", "What a pipe takes in one beat."),
     boolean_parameter("simd.split_pipes", true, "Integer, float, special and permute work each have a pipe; otherwise they share one."),
     integer_parameter("simd.pipes", 1, 1, 64, "pipes", "Of each kind. An instruction takes the one that is free first."),
@@ -63,40 +40,50 @@ Declarations simd_unit() {
      .signs = {"simd.bits", "reduction.bits"}, .fastest = {"simd."}, .largest = {"simd.width_bits"}, .chosen = {"simd.split_pipes=true"}},
     {.name = "flags", .description = "Enough flag registers, written in one cycle",
      .signs = {"simd.bits"}, .fastest = {"flags."}, .largest = {"flags.count", "flags.bits"}},
-  }, .costs = {{"simd", cost}}, .in_core = build_unit<SimdUnit>};
+  }, .costs = {{"simd", describe_simd}}, .in_core = build_unit<SimdUnit>};
   // clang-format on
+  for (const SimdKind& kind : kSimdKinds)
+    block.counters.push_back({kind.counter(), "bits", "Those of " + std::string(kind.what) + "."});
+  return block;
 }
 
 SimdUnit::SimdUnit(const sc_core::sc_module_name& name, const Context& context)
     : Unit(name, context) {
   const bool split = integer("simd.split_pipes") != 0;
-  for (const std::string key : {"simd.integer", "simd.float", "simd.special", "simd.permute"}) {
-    if (split || pipes_.empty())
-      pipes_.emplace_back(integer("simd.pipes"), context_.statistics, split ? key : "simd");
-    stages_.emplace_back(pipes_.back(), integer("simd.width_bits"), integer(key + ".interval"),
-                         integer(key + ".latency"), counter("simd.bits"));
+  for (const SimdKind& kind : kSimdKinds) {
+    if (const std::uint64_t steps = emulated_steps(kind.work, context.architecture)) {
+      stages_.push_back(stage(SimdWork::integer).emulating(steps, counter("core.emulated_steps")));
+      continue;
+    }
+    const std::string key = "simd." + std::string(kind.pipe);
+    const std::string unit = split ? key : "simd";
+    PipeGroup& pipes =
+        pipes_.try_emplace(unit, integer("simd.pipes"), context_.statistics, unit).first->second;
+    stages_.emplace_back(pipes, integer("simd.width_bits"), integer(key + ".interval"),
+                         integer(key + ".latency"), counter("simd.bits"), counter(kind.counter()));
   }
 }
 
 void SimdUnit::add_routes(Routes& routes) {
-  using enum SimdPipe;
-  const auto add = [&](std::initializer_list<std::string_view> classes, SimdPipe pipe,
+  using enum SimdWork;
+  const auto add = [&](std::initializer_list<std::string_view> classes, SimdWork work,
                        auto execute) {
-    Route route{.gate = &free(pipe), .shared = uses_crossbar(pipe), .execute = execute};
+    Route route{.gate = &free(work), .shared = uses_crossbar(work), .execute = execute};
     if (switch_cycles_ > 0)
-      route.execute = after_switch(route.execute, pipe, routes.thread_changes);
+      route.execute = after_switch(route.execute, work, routes.thread_changes);
     routes.add(classes, route);
   };
-  const auto add_lanes = [&](std::initializer_list<std::string_view> classes, SimdPipe pipe) {
-    add(classes, pipe,
-        [&used = stage(pipe), cause = latency_cause_](const Record& record, Cycle start,
+  const auto add_lanes = [&](std::string_view name, SimdWork work) {
+    add({name}, work,
+        [&used = stage(work), cause = latency_cause_](const Record& record, Cycle start,
                                                       ThreadState&) {
           return Wait{used.stream(record.total_bits(), 1, start), cause};
         });
   };
-  add_lanes({"simd_integer", "simd_merge"}, integer);
-  add_lanes({"simd_float"}, floating);
-  add_lanes({"simd_special"}, special);
+  for (const SimdKind& kind : kSimdKinds) {
+    if (kind.work != permute) add_lanes("simd_" + std::string(kind.name), kind.work);
+  }
+  add_lanes("simd_merge", logic);
   add({"compare", "flag"}, integer, std::bind_front(&SimdUnit::write_flags, this));
   add({"permute"}, permute, [this](const Record& record, Cycle start, ThreadState&) {
     return Wait{stream(permute, record.total_bits(), 1, start), latency_cause_};
@@ -110,26 +97,27 @@ void SimdUnit::add_routes(Routes& routes) {
 }
 
 // After another thread's work no operand is left over, and reading three floats takes longer.
-Route::Execute SimdUnit::after_switch(const Route::Execute& execute, SimdPipe pipe,
+Route::Execute SimdUnit::after_switch(const Route::Execute& execute, SimdWork work,
                                       const std::uint64_t& changes) {
-  return [this, execute, pipe, &changes](const Record& record, Cycle start, ThreadState& thread) {
+  return [this, execute, work, &changes](const Record& record, Cycle start, ThreadState& thread) {
     const bool cold = std::exchange(thread_changes_, changes) != changes;
-    if (cold && pipe == SimdPipe::floating && record.instruction->operands[3].is(File::vector))
-      start = stage(pipe).stall(start, switch_cycles_);
+    if (cold && work == SimdWork::float_multiply &&
+        record.instruction->operands[3].is(File::vector))
+      start = stage(work).stall(start, switch_cycles_);
     return execute(record, start, thread);
   };
 }
 
-Cycle SimdUnit::stream(SimdPipe pipe, std::uint64_t bits, std::uint64_t times, Cycle start) {
-  SimdStage& used = stage(pipe);
+Cycle SimdUnit::stream(SimdWork work, std::uint64_t bits, std::uint64_t times, Cycle start) {
+  SimdStage& used = stage(work);
   const Cycle ready = used.stream(bits, times, start);
-  if (!uses_crossbar(pipe)) return ready;
+  if (!uses_crossbar(work)) return ready;
   return std::max(
       ready, crossbar_->pass(used.beats(bits) * times * crossbar_passes_, start) + used.latency());
 }
 
 Wait SimdUnit::write_flags(const Record& record, Cycle start, ThreadState& thread) {
-  SimdStage& used = stage(SimdPipe::integer);
+  SimdStage& used = stage(SimdWork::integer);
   const Cycle last_beat = used.stream(record.total_bits(), 1, start) - used.latency();
   // Flags that do not fit are made and used a part at a time, while the thread waits.
   const std::uint64_t passes =

@@ -28,7 +28,9 @@ TileFrontEnd::TileFrontEnd(const sc_core::sc_module_name& name, const Context& c
   if (choice("tile.placement") == "core") own_array_.emplace("own", context_);
   if (present_) array_.emplace("array");
   for (std::size_t type = 0; type < kTypeCount; ++type) {
-    macs_by_type_[type] = &counter("tile.macs." + operand_class(static_cast<Type>(type)));
+    const std::string operands = operand_class(static_cast<Type>(type));
+    macs_by_type_[type] = &counter("tile.macs." + operands);
+    on_array_[type] = present_ && real("tile.rate." + operands) > 0;
   }
 }
 
@@ -47,7 +49,7 @@ void TileFrontEnd::add_routes(Routes& routes) {
   routes.add({"tile_clear"}, data_route(kAlwaysOpen, [this](const Record&, Cycle start, auto&) {
                return Wait{start + 1, result_cause_};
              }));
-  routes.add({"tile_move"}, data_route(present_ ? move_port_ : simd_->free(SimdPipe::integer),
+  routes.add({"tile_move"}, data_route(present_ ? move_port_ : simd_->free(SimdWork::integer),
                                        [this](const Record& record, Cycle start, auto&) {
                                          return move(record, start);
                                        }));
@@ -72,7 +74,7 @@ void TileFrontEnd::add_routes(Routes& routes) {
 Route TileFrontEnd::multiply_route() {
   return {.gate = queues_    ? &room_
                   : present_ ? &(*array_)->free()
-                             : &simd_->free(SimdPipe::floating),
+                             : &simd_->free(SimdWork::float_multiply),
           .shared = present_ && !own_array_,
           .keeps_score = true,
           .operands =
@@ -89,7 +91,9 @@ Wait TileFrontEnd::multiply(const Record& record, Cycle issue, ThreadState& thre
   TileHazards hazards(thread);
   const Wait operands = hazards.multiply_operands(*record.instruction);
   const MultiplyTimes times =
-      present_ ? multiply_on_array(record, issue, operands) : multiply_on_simd(record, issue);
+      on_array_[static_cast<std::size_t>(record.tile_type)]
+          ? multiply_on_array(record, issue, operands)
+          : multiply_on_simd(record, std::max(issue, operands.until), thread);
   // A result that is late mostly because the operands were takes their cause.
   const bool starved = operands.until > issue + (times.result - times.start);
   const Cause cause = starved ? operands.cause : result_cause_;
@@ -108,20 +112,22 @@ MultiplyTimes TileFrontEnd::multiply_on_array(const Record& record, Cycle issue,
   return times;
 }
 
-MultiplyTimes TileFrontEnd::multiply_on_simd(const Record& record, Cycle start) {
+MultiplyTimes TileFrontEnd::multiply_on_simd(const Record& record, Cycle start,
+                                             ThreadState& thread) {
   const auto [m, n, k] = record.tile;
   // Bits take a popcount along k for each sum; other types take a row of sums for each x.
-  const SimdPipe pipe = is_float(record.tile_type) ? SimdPipe::floating : SimdPipe::integer;
+  const SimdWork work = is_float(record.tile_type) ? SimdWork::float_multiply : SimdWork::multiply;
   const Cycle done =
       record.tile_type == Type::b1
-          ? simd_->stream(SimdPipe::special, k, std::uint64_t{m} * n, start)
-          : simd_->stream(pipe, std::uint64_t{n} * record.bits, std::uint64_t{m} * k, start);
+          ? simd_->stream(SimdWork::popcount, k, std::uint64_t{m} * n, start)
+          : simd_->stream(work, std::uint64_t{n} * record.bits, std::uint64_t{m} * k, start);
+  if (present_) thread.hold = start + 1;  // the array's queue is not for such a type
   return {start, start, done, done};
 }
 
 Wait TileFrontEnd::move(const Record& record, Cycle start) {
   const std::uint64_t bits = record.total_bits();
-  if (!present_) return {simd_->stream(SimdPipe::integer, bits, 1, start), result_cause_};
+  if (!present_) return {simd_->stream(SimdWork::integer, bits, 1, start), result_cause_};
   const bool out = record.instruction->operands[0].is(File::vector);
   move_port_.until = start + (out ? store_bytes_ : load_bytes_).up((bits + 7) / 8);
   return {move_port_.until - 1 + move_latency_, result_cause_};

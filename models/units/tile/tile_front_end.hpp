@@ -19,7 +19,7 @@ class TileFrontEnd : public Unit {
   Route multiply_route();
   Wait multiply(const Record& record, Cycle issue, ThreadState& thread);
   MultiplyTimes multiply_on_array(const Record& record, Cycle issue, const Wait& operands);
-  MultiplyTimes multiply_on_simd(const Record& record, Cycle start);
+  MultiplyTimes multiply_on_simd(const Record& record, Cycle start, ThreadState& thread);
   Wait move(const Record& record, Cycle start);
 
   Link<SimdInterface> simd_{"simd"};
@@ -41,6 +41,7 @@ class TileFrontEnd : public Unit {
   Cycle move_latency_ = integer("tile.move_latency");
   std::uint64_t& macs_ = counter("tile.macs");
   std::array<std::uint64_t*, kTypeCount> macs_by_type_{};
+  std::array<bool, kTypeCount> on_array_{};
 };
 
 }  // namespace hdcsim

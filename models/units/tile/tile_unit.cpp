@@ -3,36 +3,14 @@
 #include <cmath>
 
 #include "isa/numbers/operand_classes.hpp"
-#include "models/physical/bill.hpp"
 #include "models/units/tile/tile_front_end.hpp"
 
 namespace hdcsim {
 namespace {
 
 Parameter rate(const std::string& name, double value, const std::string& types) {
-  return real_parameter("tile.rate." + name, value, 0.001, 65536, "MACs a cycle",
-                        "Of each cell, on " + types + ".");
-}
-
-Cost cost(const Bill& bill) {
-  const std::string& placement = bill.architecture.choice("tile.placement");
-  if (placement == "none") return {};
-  std::vector<double> multipliers;
-  for (const std::string_view operands : kOperandClasses) {
-    const std::string name(operands);
-    multipliers.push_back(bill.architecture.real("tile.rate." + name) *
-                          bill.price("area.mac." + name));
-  }
-  // A systolic cell also holds the two operands that it passes on.
-  const double words = bill.architecture.choice("tile.dataflow") == "broadcast" ? 1 : 3;
-  const double cell =
-      bill.merged_area(multipliers) + words * Bill::kLaneBits * bill.price("area.register_bit");
-  const double arrays = placement == "core" ? bill.cores : bill.clusters;
-  const double front_end =
-      bill.queue_area(bill.size("tile.queue")) +
-      bill.port_area(bill.size("tile.load_bytes") + bill.size("tile.store_bytes"));
-  return {bill.mac_energy(), arrays * bill.size("tile.rows") * bill.size("tile.columns") * cell +
-                                 bill.cores * front_end};
+  return real_parameter("tile.rate." + name, value, 0, 65536, "MACs a cycle",
+                        "Of each cell, on " + types + "; 0 leaves them to the SIMD pipes.");
 }
 
 std::unique_ptr<Unit> build_shared_array(const char* name, const Context& context) {
@@ -71,6 +49,8 @@ Declarations tile_unit() {
     {"tile.busy_cycles", "cycles", "In which an array was occupied."},
     {"tile.cells.busy_cycles", "cell-cycles", "The MACs that arrays did, each over its type's rate."},
     {"tile.macs", "MACs", "Multiply-accumulates of tile instructions, on whichever unit they ran."},
+    {"tile.operand_bits", "bits", "Of X and Y that the arrays read, once for each block that uses them."},
+    {"tile.sum_bits", "bits", "Of accumulators that the arrays read and wrote."},
   }, .causes = {
     {"tile_busy", "waited for the tile unit to be free"},
     {"tile_latency", "waited for an accumulator, or for the tile unit to be enabled"},
@@ -78,12 +58,14 @@ Declarations tile_unit() {
     {.name = "tile", .description = "A one-cycle array in each core", .signs = {"tile.macs"},
      .fastest = {"tile."}, .largest = {"tile.rate.", "tile.load_bytes", "tile.store_bytes"},
      .chosen = {"tile.placement=core", "tile.dataflow=broadcast", "tile.serial_floats=false"}},
-  }, .costs = {{"tile", cost}}, .in_core = build_unit<TileFrontEnd>, .in_cluster = build_shared_array};
+  }, .costs = {{"tile", describe_tile}}, .in_core = build_unit<TileFrontEnd>, .in_cluster = build_shared_array};
   // clang-format on
   for (const std::string_view operands : kOperandClasses) {
     const std::string name(operands);
     block.counters.push_back(
         {"tile.macs." + name, "MACs", "Those on the types of `tile.rate." + name + "`."});
+    block.counters.push_back(
+        {"tile.array_macs." + name, "MACs", "Those of them that an array did."});
   }
   return block;
 }
@@ -94,13 +76,16 @@ TileUnit::TileUnit(const sc_core::sc_module_name& name, const Context& context)
   if (dataflow == "output-stationary") dataflow_ = Dataflow::output_stationary;
   if (dataflow == "weight-stationary") dataflow_ = Dataflow::weight_stationary;
   for (std::size_t type = 0; type < kTypeCount; ++type) {
-    rates_[type] = real("tile.rate." + operand_class(static_cast<Type>(type)));
+    const std::string operands = operand_class(static_cast<Type>(type));
+    rates_[type] = real("tile.rate." + operands);
+    macs_by_type_[type] = &counter("tile.array_macs." + operands);
   }
 }
 
 Cycle TileUnit::at_rate(std::uint64_t macs, const Record& record) const {
-  return static_cast<Cycle>(
-      std::ceil(static_cast<double>(macs) / rates_[static_cast<std::size_t>(record.tile_type)]));
+  constexpr double kLeastRate = 0.001;
+  const double rate = std::max(rates_[static_cast<std::size_t>(record.tile_type)], kLeastRate);
+  return static_cast<Cycle>(std::ceil(static_cast<double>(macs) / rate));
 }
 
 Cycle TileUnit::steps(const Record& record) const {
@@ -115,14 +100,28 @@ Cycle TileUnit::steps(const Record& record) const {
                                           : blocks * (at_rate(k, record) + skew);
 }
 
+// What stays in the cells is moved once, and the rest once for each block.
+void TileUnit::count_traffic(const Record& record) {
+  const auto [m, n, k] = record.tile;
+  const bool weights_stay = dataflow_ == Dataflow::weight_stationary;
+  const std::uint64_t operands = m * columns_.up(n) + n * (weights_stay ? 1 : rows_.up(m));
+  last_.operand_bits = operands * k * bits_of(record.tile_type);
+  last_.sum_bits =
+      std::uint64_t{2} * m * n * record.bits * (weights_stay ? rows_.up(at_rate(k, record)) : 1);
+}
+
 MultiplyTimes TileUnit::multiply(const Record& record, Cycle earliest) {
   const auto [m, n, k] = record.tile;
   if (m != last_.shape.m || n != last_.shape.n || k != last_.shape.k ||
-      record.tile_type != last_.type) {
+      record.tile_type != last_.type || record.bits != last_.bits_of_a_sum) {
     const Cycle additions = serial_floats_ && is_float(record.tile_type) ? k : 1;
-    last_ = {record.tile, record.tile_type, steps(record), additions * chain_latency_,
-             at_rate(std::uint64_t{m} * n * k, record)};
+    last_ = {record.tile,   record.tile_type,           record.bits,
+             steps(record), additions * chain_latency_, at_rate(std::uint64_t{m} * n * k, record)};
+    count_traffic(record);
   }
+  *macs_by_type_[static_cast<std::size_t>(record.tile_type)] += std::uint64_t{m} * n * k;
+  operand_bits_ += last_.operand_bits;
+  sum_bits_ += last_.sum_bits;
   cell_cycles_ += last_.cell_cycles;
   const Cycle cycles = last_.steps;
   const Cycle start = array_.occupy(earliest, cycles);

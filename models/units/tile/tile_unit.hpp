@@ -7,6 +7,8 @@
 
 namespace hdcsim {
 
+void describe_tile(Bill& bill);
+
 struct MultiplyTimes {
   Cycle start = 0;
   Cycle operands_free = 0;  ///< X and Y may be overwritten
@@ -31,14 +33,18 @@ class TileUnit : public Unit, public TileInterface {
   enum class Dataflow : std::uint8_t { broadcast, output_stationary, weight_stationary };
 
   [[nodiscard]] Cycle steps(const Record& record) const;
+  void count_traffic(const Record& record);
 
   /// Nearly every multiply has the shape and type of the one before.
   struct Cost {
     TileShape shape;
     Type type = Type::none;
+    std::uint32_t bits_of_a_sum = 0;
     Cycle steps = 0;
     Cycle chain_latency = 0;
     Cycle cell_cycles = 0;
+    std::uint64_t operand_bits = 0;
+    std::uint64_t sum_bits = 0;
   };
 
   /// The cycles that one cell would take.
@@ -51,6 +57,9 @@ class TileUnit : public Unit, public TileInterface {
   std::uint64_t& cell_cycles_ = add_unit("tile.cells", rows_.value() * columns_.value());
   Dataflow dataflow_ = Dataflow::broadcast;
   std::array<double, kTypeCount> rates_{};
+  std::array<std::uint64_t*, kTypeCount> macs_by_type_{};
+  std::uint64_t& operand_bits_ = counter("tile.operand_bits");
+  std::uint64_t& sum_bits_ = counter("tile.sum_bits");
   Cycle chain_latency_ = integer("tile.chain_latency");
   bool serial_floats_ = integer("tile.serial_floats") != 0;
   Cycle result_latency_ = integer("tile.result_latency");

@@ -22,15 +22,16 @@ struct ScaledUnit {
 };
 
 report::Chart unit_stacks(const std::string& title, const std::string& axis_label,
-                          const Contest& contest, double UnitEstimate::* figure, double unit_size) {
+                          const Contest& contest,
+                          const std::function<double(const Study&, const DieUnit&)>& figure) {
   std::vector<std::string> bars;
   std::vector<report::Layer> layers;
-  for (const auto& [result, analysis] : contest.runs) {
-    bars.push_back(result.architecture.name);
-    const std::vector<UnitEstimate>& units = analysis.estimate.value().units;
+  for (const Study& run : contest.runs) {
+    bars.push_back(run.result.architecture.name);
+    const std::vector<DieUnit>& units = run.analysis.die.value().units;
     for (std::size_t unit = 0; unit < units.size(); ++unit) {
       if (unit == layers.size()) layers.push_back({units[unit].name, report::colour(unit)});
-      layers[unit].values.push_back(units[unit].*figure / unit_size);
+      layers[unit].values.push_back(figure(run, units[unit]));
     }
   }
   return report::stacked_bars(title, axis_label, bars, layers);
@@ -54,14 +55,17 @@ report::Chart time_by_cause(const Contest& contest) {
 
 report::Chart energy_by_unit(const Contest& contest) {
   double most = 0;
-  for (const Study& run : contest.runs) most = std::max(most, run.analysis.estimate.value().joules);
+  for (std::size_t i = 0; i < contest.runs.size(); ++i) most = std::max(most, contest.joules(i));
   const ScaledUnit unit(most, "J");
   return unit_stacks(contest.name + ": estimated energy", "Energy (" + unit.name + ")", contest,
-                     &UnitEstimate::joules, unit.size);
+                     [&](const Study& run, const DieUnit& part) {
+                       return run.analysis.die.value().joules(run.result.total, part) / unit.size;
+                     });
 }
 
 report::Chart area_by_unit(const Contest& contest) {
-  return unit_stacks("Estimated area", "Area (mm\u00B2)", contest, &UnitEstimate::square_mm, 1);
+  return unit_stacks("Estimated area", "Area (mm\u00B2)", contest,
+                     [](const Study&, const DieUnit& unit) { return unit.square_mm; });
 }
 
 }  // namespace hdcsim

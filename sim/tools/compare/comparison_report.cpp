@@ -84,15 +84,13 @@ Table program_table(const Contest& contest) {
 std::string verdict(const Contest& contest, std::size_t machine) {
   const Study& baseline = contest.runs[0];
   const Study& run = contest.runs[machine];
-  const auto against = [&](double Estimate::* figure) {
-    return number_text(
-        ratio(run.analysis.estimate.value().*figure, baseline.analysis.estimate.value().*figure),
-        "x");
-  };
-  std::string words = fmt::format(
-      "{} has {} the speed of {}, for about {} the energy and {} the area.",
-      run.result.architecture.name, number_text(contest.speedup(machine), "x"),
-      baseline.result.architecture.name, against(&Estimate::joules), against(&Estimate::square_mm));
+  const auto area = [&](std::size_t of) { return contest.die(of).total(&DieUnit::square_mm); };
+  std::string words =
+      fmt::format("{} has {} the speed of {}, for about {} the energy and {} the area.",
+                  run.result.architecture.name, number_text(contest.speedup(machine), "x"),
+                  baseline.result.architecture.name,
+                  number_text(ratio(contest.joules(machine), contest.joules(0)), "x"),
+                  number_text(ratio(area(machine), area(0)), "x"));
   const double change = contest.seconds(machine) - contest.seconds(0);
   for (const std::size_t cause : contest.moved_causes(machine, machine + 1)) {
     const double moved = contest.moved_seconds(machine, cause);
@@ -235,8 +233,7 @@ void add_differences(Report& report, const SideBySide& comparison) {
 Report comparison_report(const SideBySide& comparison) {
   const std::vector<Contest>& contests = comparison.contests;
   const std::string estimates =
-      fmt::format("Energy and area are estimates at {}.",
-                  contests[0].runs[0].analysis.estimate.value().technology);
+      fmt::format("Energy and area are estimates at {}.", comparison.technologies());
   Report report{
       contests.size() == 1 ? contests[0].name : fmt::format("{} workloads", contests.size()),
       fmt::format("The baseline is {}. {}", comparison.machines[0].name, estimates), version()};

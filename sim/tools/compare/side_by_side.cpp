@@ -37,6 +37,10 @@ double Contest::seconds(std::size_t machine) const {
   return runs[machine].result.seconds(runs[machine].result.total.cycles);
 }
 
+double Contest::joules(std::size_t machine) const {
+  return die(machine).joules(runs[machine].result.total);
+}
+
 double Contest::speedup(std::size_t machine) const { return ratio(seconds(0), seconds(machine)); }
 
 double Contest::moved_seconds(std::size_t machine, std::size_t cause) const {
@@ -71,8 +75,7 @@ double SideBySide::speedup(std::size_t machine) const {
 
 double SideBySide::energy_ratio(std::size_t machine) const {
   return geometric_mean(contests, [&](const Contest& contest) {
-    return ratio(contest.runs[machine].analysis.estimate.value().joules,
-                 contest.runs[0].analysis.estimate.value().joules);
+    return ratio(contest.joules(machine), contest.joules(0));
   });
 }
 
@@ -88,8 +91,33 @@ std::vector<std::size_t> SideBySide::differences() const {
   return places;
 }
 
+bool SideBySide::mixes_technologies() const {
+  return std::ranges::any_of(contests[0].runs, [&](const Study& run) {
+    return run.analysis.die.value().technology_hash != contests[0].die(0).technology_hash;
+  });
+}
+
+std::string SideBySide::technologies() const {
+  if (!mixes_technologies()) return contests[0].die(0).technology;
+  std::string words;
+  for (std::size_t i = 0; i < machines.size(); ++i) {
+    words += fmt::format("{}{} for {}",
+                         i == 0                    ? ""
+                         : i + 1 < machines.size() ? ", "
+                                                   : " and ",
+                         contests[0].die(i).technology, machines[i].name);
+  }
+  return words;
+}
+
 std::vector<std::string> SideBySide::warnings() const {
   std::vector<std::string> sentences;
+  if (mixes_technologies()) {
+    sentences.push_back(
+        "the machines differ in technology, which is part of their difference in energy and "
+        "area: " +
+        technologies() + ". --technology gives them all one.");
+  }
   for (const Contest& contest : contests) {
     for (const Study& run : contest.runs) {
       for (const std::string& warning : warnings_of(run)) {

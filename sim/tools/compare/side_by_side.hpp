@@ -13,6 +13,10 @@ struct Contest {
 
   [[nodiscard]] double seconds(std::size_t machine) const;
   [[nodiscard]] double speedup(std::size_t machine) const;
+  [[nodiscard]] const Die& die(std::size_t machine) const {
+    return runs[machine].analysis.die.value();
+  }
+  [[nodiscard]] double joules(std::size_t machine) const;
   /// The time that the average core spent on a cause, less the baseline's. Over all causes these
   /// sum to the difference in `seconds`, whatever the clocks and the numbers of cores.
   [[nodiscard]] double moved_seconds(std::size_t machine, std::size_t cause) const;
@@ -31,6 +35,9 @@ struct SideBySide {
   [[nodiscard]] double energy_ratio(std::size_t machine) const;
   /// The places, in Architecture::parameters(), of those that are not the same on all machines.
   [[nodiscard]] std::vector<std::size_t> differences() const;
+  /// "45nm", or "45nm for edge and 7nm for h100-sm".
+  [[nodiscard]] std::string technologies() const;
+  [[nodiscard]] bool mixes_technologies() const;
   /// Those of the runs, each after its workload's name, and its machine's unless all have it.
   [[nodiscard]] std::vector<std::string> warnings() const;
 };

@@ -13,8 +13,7 @@ Study study(const Subject& subject, RunOptions options, const StudyOptions& want
   Study done{first_run(options)};
   auto& [result, analysis] = done;
   if (!result.timed()) return done;
-  analysis.technology = wanted.technology;
-  analysis.estimate = estimate(result.architecture, result.total, wanted.technology);
+  analysis.query = query_of(result, analysis.die.emplace(die_of(result.architecture)));
   if (profiler && result.total.counters.at("timing.skipped_groups") == 0)
     analysis.profile = profiler->finish(result.total.cycles);
   if (wanted.limits) analysis.limits = find_limits(subject, result, options);

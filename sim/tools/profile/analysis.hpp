@@ -6,6 +6,7 @@
 #include "sim/run/replay.hpp"
 #include "sim/run/subject.hpp"
 #include "sim/tools/profile/profile.hpp"
+#include "sim/tools/profile/query.hpp"
 
 namespace hdcsim {
 
@@ -23,8 +24,8 @@ std::vector<Limit> find_limits(const Subject& subject, const RunResult& result,
 
 /// A run with no machine has none of these.
 struct Analysis {
-  std::optional<Estimate> estimate;
-  Technology technology;  ///< of the estimate, for those of the run's parts
+  std::optional<Die> die;
+  Query query;
   std::optional<Profile> profile;
   /// The text and the JSON have the profile only with these, so a page changes neither.
   std::optional<std::vector<Limit>> limits;
@@ -36,7 +37,6 @@ struct Study {
 };
 
 struct StudyOptions {
-  Technology technology;
   bool profile = false;
   bool limits = false;  ///< implies `profile`
 };

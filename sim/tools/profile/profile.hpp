@@ -27,7 +27,8 @@ struct ProfiledLine {
   std::uint64_t instructions = 0;
   Breakdown breakdown{};  ///< a stall belongs to the instruction that waited
   std::uint64_t conflict_passes = 0;
-  BankCounts banks;  ///< of its own accesses; empty if it has none
+  double joules = 0;  ///< of its work, and its cycles' share of the leakage and the clock
+  BankCounts banks;   ///< of its own accesses; empty if it has none
 
   [[nodiscard]] std::string place() const { return file + ":" + std::to_string(line); }
 };

@@ -1,5 +1,9 @@
 #include "sim/tools/profile/profiler.hpp"
 
+#include <utility>
+
+#include "base/ratio.hpp"
+
 namespace hdcsim {
 namespace {
 
@@ -26,6 +30,13 @@ void Profiler::attach(const Machine& machine) {
     units_.push_back(
         {name, &statistics_->counters.at(name + ".busy_cycles"), 0, std::vector<Cycle>(count)});
   }
+  const Die die = die_of(machine.architecture());
+  std::map<std::string, double> prices;
+  for (const DieUnit& unit : die.units) {
+    for (const auto& [key, joules] : unit.prices) prices[key] += joules;
+  }
+  for (const auto& [key, joules] : prices) prices_.push_back({&statistics_->count(key), joules});
+  joules_a_cycle_ = die.joules({.cycles = 1});
   bins_ = TimeBins(kFirstUnitChannel + units_.size());
 }
 
@@ -46,6 +57,7 @@ void Profiler::issued(const IssueEvent& event) {
     charge(issue_, event.cycle, 1);
   }
   count_busy_units(event);
+  worked_for(*event.record.instruction);
 
   // An atomic that retries issues again, but is still one instruction and one access.
   if (statistics_->instructions == instructions_) return;
@@ -53,6 +65,15 @@ void Profiler::issued(const IssueEvent& event) {
   ++line.instructions;
   profile_.operations += event.record.operations();
   if (BankUse::reaches_banks(event.record)) count_banks(event.record, line);
+}
+
+void Profiler::worked_for(const Instruction& instruction) {
+  double joules = 0;
+  for (Price& price : prices_) {
+    const std::uint64_t gained = *price.count - std::exchange(price.counted, *price.count);
+    if (gained != 0) joules += price.joules * static_cast<double>(gained);
+  }
+  source_.line_of(instruction).joules += joules;
 }
 
 void Profiler::count_busy_units(const IssueEvent& event) {
@@ -85,6 +106,12 @@ void Profiler::dram_requested(const DramEvent& event) {
 
 Profile Profiler::finish(Cycle cycles) {
   profile_.lines = source_.lines();
+  std::uint64_t placed = 0;
+  for (const ProfiledLine& line : profile_.lines)
+    placed += line.depth == 0 ? sum(line.breakdown) : 0;
+  for (ProfiledLine& line : profile_.lines)
+    line.joules +=
+        joules_a_cycle_ * static_cast<double>(cycles) * ratio(sum(line.breakdown), placed);
   bins_.cover(cycles);
   for (Cycle first = 0; first < cycles; first += bins_.width()) {
     Interval interval{first, std::min(bins_.width(), cycles - first)};

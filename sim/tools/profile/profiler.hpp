@@ -19,6 +19,7 @@ class Profiler : public MachineObserver {
 
   void launch_started(const LaunchSource& source, Cycle cycle) override;
   void issued(const IssueEvent& event) override;
+  void worked_for(const Instruction& instruction) override;
   void dram_requested(const DramEvent& event) override;
 
   /// After a run of so many cycles.
@@ -33,6 +34,13 @@ class Profiler : public MachineObserver {
     std::vector<Cycle> free;  ///< for each unit
   };
 
+  /// What a counter gains at an issue is that instruction's too.
+  struct Price {
+    const std::uint64_t* count;
+    double joules;
+    std::uint64_t counted = 0;
+  };
+
   void attach(const Machine& machine);
   void count_busy_units(const IssueEvent& event);
   void count_banks(const Record& record, ProfiledLine& line);
@@ -43,6 +51,8 @@ class Profiler : public MachineObserver {
   std::uint64_t instructions_ = 0;
   std::vector<Cycle> accounted_;  ///< for each core, the first cycle with no cause yet
   std::vector<Units> units_;
+  std::vector<Price> prices_;
+  double joules_a_cycle_ = 0;  ///< of the whole machine, for time alone
   SourceTree source_;
   std::optional<BankUse> bank_use_;
   std::size_t lines_with_banks_ = 0;

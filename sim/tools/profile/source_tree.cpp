@@ -40,6 +40,7 @@ std::vector<ProfiledLine> SourceTree::lines() const {
     const ProfiledLine& child = nodes[i].counts;
     ProfiledLine& parent = nodes[nodes[i].parent].counts;
     parent.instructions += child.instructions;
+    parent.joules += child.joules;
     parent.conflict_passes += child.conflict_passes;
     for (std::size_t cause = 0; cause < causes().size(); ++cause)
       parent.breakdown[cause] += child.breakdown[cause];

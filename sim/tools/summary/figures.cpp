@@ -13,15 +13,25 @@ const std::vector<RunFigure>& run_figures() {
       {"seconds", "seconds", "Time", "s", machine,
        [](Run run) -> Json { return run.result.seconds(run.statistics.cycles); }, kPerLaunch},
       {"joules", "energy_j", "Energy", "J", estimate,
-       [](Run run) -> Json {
-         return hdcsim::estimate(run.result.architecture, run.statistics, run.analysis.technology)
-             .joules;
-       },
-       kPerLaunch},
+       [](Run run) -> Json { return run.analysis.die->joules(run.statistics); }, kPerLaunch},
       {"leakage_joules", "", "", "J", estimate,
-       [](Run run) -> Json { return run.analysis.estimate->leakage_joules; }},
+       [](Run run) -> Json { return run.analysis.die->leakage_joules(run.statistics); }},
       {"square_mm", "area_mm2", "Area", "mm2", estimate,
-       [](Run run) -> Json { return run.analysis.estimate->square_mm; }},
+       [](Run run) -> Json { return run.analysis.die->total(&DieUnit::square_mm); }},
+      {"volts", "", "", "V", estimate, [](Run run) -> Json { return run.analysis.die->volts; }},
+      {"max_clock_ghz", "", "", "GHz", estimate,
+       [](Run run) -> Json { return run.analysis.die->max_clock_ghz(); }},
+      {"clock_met", "", "", "", estimate,
+       [](Run run) -> Json { return run.analysis.die->meets_clock(); }},
+      {"clock_limited_by", "", "", "", estimate,
+       [](Run run) -> Json { return run.analysis.die->slowest_unit().name; }},
+      {"query_seconds", "", "", "s", estimate,
+       [](Run run) -> Json { return run.analysis.query.seconds; }},
+      {"query_joules", "", "", "J", estimate,
+       [](Run run) -> Json { return run.analysis.query.joules; }},
+      {"watts", "", "", "W", estimate, [](Run run) -> Json { return run.analysis.query.watts; }},
+      {"sample_rate_met", "", "", "", estimate,
+       [](Run run) -> Json { return run.analysis.query.keeps_up; }},
       {"instructions", "instructions", "Instructions", "", program,
        [](Run run) -> Json { return run.statistics.instructions; }, kPerLaunch},
       // A run with no machine has it too, as it skips nothing.
@@ -33,7 +43,7 @@ const std::vector<RunFigure>& run_figures() {
 
 Json RunFigure::value(const Study& study, const Statistics& launch) const {
   if (source == Source::machine && !study.result.timed()) return {};
-  if (source == Source::estimate && !study.analysis.estimate) return {};
+  if (source == Source::estimate && !study.analysis.die) return {};
   return compute({study.result, study.analysis, launch});
 }
 

@@ -57,9 +57,9 @@ Table source_table(const Study& study, std::size_t most) {
                            [&](std::size_t line) { return sum(lines[line].breakdown); });
   order.resize(std::min(order.size(), most));
   std::ranges::sort(order);
-  Table table{
-      "The lines with the most cycles; a macro's lines stand under its use",
-      {"Line", "Source", "Share", "Core-cycles", "Instructions", "Conflict passes", "Main stalls"}};
+  Table table{"The lines with the most cycles; a macro's lines stand under its use",
+              {"Line", "Source", "Share", "Core-cycles", "Instructions", "Conflict passes",
+               "Energy", "Main stalls"}};
   for (const std::size_t index : order) {
     const ProfiledLine& line = lines[index];
     const std::string at = fmt::format("/profile/lines/{}", index);
@@ -68,6 +68,7 @@ Table source_table(const Study& study, std::size_t most) {
                           cell(sum(line.breakdown), "", at + "/cycles"),
                           cell(line.instructions, "", at + "/instructions"),
                           cell(line.conflict_passes, "", at + "/conflict_passes"),
+                          cell(line.joules, "J", at + "/joules"),
                           cell(main_stalls(line.breakdown))});
   }
   return table;

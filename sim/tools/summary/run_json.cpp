@@ -96,13 +96,19 @@ Json fit_json(const Study& study) {
   return json;
 }
 
-Json estimate_json(const Study& study, const Estimate& estimate) {
-  Json json = Object{{"technology", estimate.technology}};
+Json estimate_json(const Study& study, const Die& die) {
+  Json json = Object{{"technology", die.technology}};
   for (const RunFigure& figure : run_figures()) {
     if (figure.source == RunFigure::Source::estimate) json[figure.key] = figure.value(study);
   }
-  for (const UnitEstimate& unit : estimate.units)
-    json["units"][unit.name] = Object{{"joules", unit.joules}, {"square_mm", unit.square_mm}};
+  for (const DieUnit& unit : die.units) {
+    const bool timed = unit.nanoseconds > 0;
+    json["units"][unit.name] =
+        Object{{"joules", die.joules(study.result.total, unit)},
+               {"square_mm", unit.square_mm},
+               {"max_clock_ghz", timed ? Json(1 / unit.nanoseconds) : Json()},
+               {"slowest_path", timed ? Json(unit.slowest) : Json()}};
+  }
   return json;
 }
 
@@ -127,7 +133,8 @@ Json profile_json(const Profile& profile, const std::vector<Limit>& limits) {
                                    {"instructions", line.instructions},
                                    {"cycles", sum(line.breakdown)},
                                    {"breakdown", breakdown_json(line.breakdown, false)},
-                                   {"conflict_passes", line.conflict_passes}});
+                                   {"conflict_passes", line.conflict_passes},
+                                   {"joules", line.joules}});
   }
   for (const Interval& interval : profile.intervals) {
     json["intervals"].push_back(Object{{"first", interval.first},
@@ -167,8 +174,8 @@ Json run_json(const Study& study) {
   json["architecture"] = Object{{"name", result.architecture.name}, {"parameters", machine}};
   json["hashes"] = Json::object_of(result.hashes);
   json["hashes"]["architecture"] = content_hash(machine.dump());
-  if (analysis.estimate) json["hashes"]["technology"] = analysis.estimate->technology_hash;
-  json["estimate"] = analysis.estimate ? estimate_json(study, *analysis.estimate) : Json();
+  if (analysis.die) json["hashes"]["technology"] = analysis.die->technology_hash;
+  json["estimate"] = analysis.die ? estimate_json(study, *analysis.die) : Json();
   if (analysis.profile && analysis.limits)
     json["profile"] = profile_json(*analysis.profile, *analysis.limits);
   return json;

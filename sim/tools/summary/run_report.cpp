@@ -105,28 +105,6 @@ void add_stalls(Report& report, const Study& study) {
   if (study.analysis.profile) report.add(causes_over_time("Stalls over time", study));
 }
 
-void add_cost(Report& report, const Estimate& estimate) {
-  report.heading("Energy and area");
-  Table table{
-      fmt::format("Estimates at {}: {} on {}", estimate.technology,
-                  number_text(estimate.joules, "J"), number_text(estimate.square_mm, "mm2")),
-      {"Unit", "Energy", "Share", "Area", "Share"}};
-  for (const UnitEstimate& unit : estimate.units) {
-    if (unit.joules == 0 && unit.square_mm == 0) continue;
-    const std::string at = "/estimate/units/" + unit.name;
-    table.rows.push_back({cell(unit.name), cell(unit.joules, "J", at + "/joules"),
-                          cell(ratio(unit.joules, estimate.joules), "%"),
-                          cell(unit.square_mm, "mm2", at + "/square_mm"),
-                          cell(ratio(unit.square_mm, estimate.square_mm), "%")});
-  }
-  report.add(std::move(table));
-  report.paragraph(
-      fmt::format("These come from activity counts and a technology table. They rank machines, and "
-                  "do not predict silicon. Leakage is {:.0f}% of the energy.",
-                  100 * ratio(estimate.leakage_joules, estimate.joules)),
-      Shown::on_page);
-}
-
 void add_data(Report& report, const DataRead& data) {
   constexpr std::size_t kClassesNamed = 30;
   if (data.parts.empty()) return;
@@ -241,6 +219,8 @@ std::vector<std::string> warnings_of(const Study& study) {
     sentences.push_back("this replay is approximate. Timing steered the recorded run, first at " +
                         result.timing_dependence);
   }
+  if (study.analysis.die)
+    std::ranges::move(physical_warnings(study), std::back_inserter(sentences));
   return sentences;
 }
 
@@ -249,6 +229,12 @@ std::vector<std::string> notes_of(const RunResult& result) {
   const Statistics& total = result.total;
   const double idle = ratio(total[cause_named("idle")], total.cycles * result.architecture.cores());
   const std::map<std::string, double> shares = total.utilisation();
+  if (result.timed() && !total.counters.empty() &&
+      total.count("core.emulated_steps") > total.instructions / 10) {
+    sentences.push_back(fmt::format(
+        "the cores lack logic that the program uses, and made up for it in {} integer steps.",
+        with_commas(total.count("core.emulated_steps"))));
+  }
   // Cores may have nothing to do because a unit that they share is full.
   if (idle > 0.5 &&
       std::ranges::none_of(shares, [](const auto& unit) { return unit.second > 0.75; })) {
@@ -287,7 +273,7 @@ Report run_report(const Study& study) {
     add_utilisation(report, study);
     add_stalls(report, study);
   }
-  if (analysis.estimate) add_cost(report, *analysis.estimate);
+  if (analysis.die) add_cost(report, study);
   if (analysis.profile) add_profile(report, study);
   add_data(report, result.data);
   add_figures(report, study);

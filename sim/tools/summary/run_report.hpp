@@ -20,6 +20,10 @@ Json host_json(const RunResult& result);
 /// A path keeps only its last part, so that how it was spelt changes nothing.
 Json parameters_json(const std::vector<Parameter>& parameters);
 
+/// Its section on energy, area and clock, and what there is to warn of in those.
+void add_cost(report::Report& report, const Study& study);
+std::vector<std::string> physical_warnings(const Study& study);
+
 /// Its sections on source lines, banks and limits.
 void add_profile(report::Report& report, const Study& study);
 

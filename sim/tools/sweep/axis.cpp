@@ -83,7 +83,9 @@ Parameter resolve(Axis& axis, std::vector<Parameter> architecture, std::vector<P
   std::vector<Parameter> both = architecture;
   both.insert(both.end(), workload.begin(), workload.end());
   find_parameter(both, name, where);
-  if (std::ranges::count(both, name, &Parameter::key) > 1) {
+  // Architectures had no such keys at first, so they stay a workload's if it has them.
+  const bool yields = name == "technology" || name == "voltage";
+  if (std::ranges::count(both, name, &Parameter::key) > 1 && !yields) {
     throw InputError(where, fmt::format("both the architecture and the workload have '{0}'; write "
                                         "arch.{0} or workload.{0}",
                                         name));

@@ -118,7 +118,7 @@ const std::string& build_hash() {
 std::string fingerprint(const Plan& plan, std::size_t row, const std::string& inputs_hash) {
   const Request& request = plan.request();
   Digest digest;
-  digest.add(version()).add(build_hash()).add(inputs_hash).add(request.technology.hash());
+  digest.add(version()).add(build_hash()).add(inputs_hash);
   digest.add(std::to_string(static_cast<int>(request.mode)));
   digest.add(request.max_cycles ? std::to_string(*request.max_cycles) : "");
   digest.add(request.fitting.tune ? "tuned" : "");
@@ -129,6 +129,7 @@ std::string fingerprint(const Plan& plan, std::size_t row, const std::string& in
   try {
     const Architecture architecture = plan.architecture(row);
     for (const Parameter& parameter : architecture.parameters()) digest.add(parameter.text());
+    digest.add(plan.technology(architecture).hash());
   } catch (const InputError& error) {
     digest.add(error.what());
   }

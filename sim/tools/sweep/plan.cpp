@@ -30,6 +30,7 @@ void Plan::add_base(const std::string& name) {
   Architecture base = Architecture::load(name, presets_folder());
   for (const std::string& setting : request_.architecture_settings)
     base.set(Assignment::parse("--set", setting));
+  static_cast<void>(technology(base));
   bases_.emplace(name, std::move(base));
 }
 
@@ -73,6 +74,12 @@ Architecture Plan::architecture(std::size_t row) const {
   }
   architecture.validate();
   return architecture;
+}
+
+const Technology& Plan::technology(const Architecture& architecture) const {
+  const std::string& name = architecture.choice("technology");
+  if (!technologies_.contains(name)) technologies_[name] = technology_of(architecture);
+  return technologies_[name];
 }
 
 std::vector<std::string> Plan::workload_settings(std::size_t row) const {

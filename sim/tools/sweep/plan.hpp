@@ -17,7 +17,6 @@ struct Request {
   Fitting fitting;
   Mode mode = Mode::timed;
   std::optional<std::uint64_t> max_cycles;
-  Technology technology;
   std::filesystem::path folder;  ///< where the results go
 };
 
@@ -42,6 +41,7 @@ class Plan {
 
   /// Throws InputError if the point's values make no machine.
   [[nodiscard]] Architecture architecture(std::size_t row) const;
+  [[nodiscard]] const Technology& technology(const Architecture& architecture) const;
   [[nodiscard]] std::vector<std::string> workload_settings(std::size_t row) const;
 
  private:
@@ -51,6 +51,7 @@ class Plan {
   Request request_;
   bool replays_;
   std::map<std::string, Architecture> bases_;
+  mutable std::map<std::string, Technology> technologies_;  ///< each is read once
   std::vector<Axis> axes_;
   std::vector<Point> points_;
 };

@@ -155,6 +155,11 @@ Results lay_out(const Plan& plan, const std::vector<Outcome>& outcomes, const Qu
       row.cells[name] = figure.value;
       add_once(figure.is_metric ? metrics : details, name);
     }
+    for (const char* met : {"estimate.clock_met", "estimate.sample_rate_met"}) {
+      if (const auto cell = row.cells.find(met);
+          cell != row.cells.end() && constant_text(cell->second) == "false")
+        row.feasible = false;
+    }
     results.rows.push_back(std::move(row));
   }
   for (const Names& group : {varied, leading_columns(), metrics, added,

@@ -22,7 +22,7 @@ struct Question {
 struct Row {
   Constants cells;  ///< by column; a failed point lacks most
   Outcome::Status status = Outcome::Status::ok;
-  bool feasible = false;  ///< it ran correctly and meets every constraint
+  bool feasible = false;  ///< it ran correctly, and meets its clock and every constraint
   bool pareto = false;    ///< no feasible point is as good in every objective and better in one
   std::vector<std::string> warnings;
 

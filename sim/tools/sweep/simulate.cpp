@@ -15,13 +15,18 @@ namespace {
 Constant count(std::uint64_t number) { return static_cast<std::int64_t>(number); }
 Constant truth(bool holds) { return std::string(holds ? "true" : "false"); }
 
-void add_details(const RunResult& result, std::vector<Figure>& figures) {
-  std::map<std::string, Cycle> launches;
-  for (const LaunchResult& launch : result.launches)
-    launches[launch.name] += launch.statistics.cycles;
-  for (const auto& [name, cycles] : launches) {
-    figures.push_back({"launch." + name + ".cycles", count(cycles)});
-    figures.push_back({"launch." + name + ".seconds", result.seconds(cycles)});
+void add_details(const Study& done, std::vector<Figure>& figures) {
+  const RunResult& result = done.result;
+  for (const RunFigure& figure : run_figures()) {
+    if (figure.source == RunFigure::Source::estimate && figure.column.empty())
+      figures.push_back({"estimate." + figure.key, figure.value(done).constant()});
+  }
+  std::map<std::string, Statistics> launches;
+  for (const LaunchResult& launch : result.launches) launches[launch.name] += launch.statistics;
+  for (const auto& [name, launch] : launches) {
+    figures.push_back({"launch." + name + ".cycles", count(launch.cycles)});
+    figures.push_back({"launch." + name + ".seconds", result.seconds(launch.cycles)});
+    figures.push_back({"launch." + name + ".joules", done.analysis.die.value().joules(launch)});
   }
   for (std::size_t i = 0; i < causes().size(); ++i)
     figures.push_back(
@@ -46,7 +51,7 @@ std::vector<Figure> figures_of(const Plan& plan, const Study& done) {
     figures.push_back({"checked", truth(result.check.passed().has_value())});
     figures.push_back({"saturations", count(result.saturations)});
   }
-  if (result.timed()) add_details(result, figures);
+  if (result.timed()) add_details(done, figures);
   return figures;
 }
 
@@ -62,12 +67,12 @@ Outcome simulate_point(const Plan& plan, std::size_t row) {
   try {
     const Architecture architecture = plan.architecture(row);
     if (!inputs.refusal.empty()) throw InputError(inputs.refusal);
+    static_cast<void>(Die(architecture, plan.technology(architecture)));
     const RunOptions options{.mode = plan.request().mode, .max_cycles = plan.request().max_cycles};
-    const Study done =
-        study({}, options, {plan.request().technology}, [&](const RunOptions& given) {
-          return inputs.job ? run(*inputs.job, architecture, given)
-                            : replay(plan.request().subject, architecture, given);
-        });
+    const Study done = study({}, options, {}, [&](const RunOptions& given) {
+      return inputs.job ? run(*inputs.job, architecture, given)
+                        : replay(plan.request().subject, architecture, given);
+    });
     outcome.figures = figures_of(plan, done);
     outcome.warnings = warnings_of(done);
     const std::vector<Mismatch>& mismatches = done.result.check.mismatches;

@@ -213,7 +213,6 @@ Table settings_table(const Request& request) {
   add("Varied", request.varied);
   if (request.sample)
     add("Sample", {fmt::format("{} points, seed {}", *request.sample, request.sample_seed)});
-  add("Technology of the estimates", {request.technology.name});
   return table;
 }
 

@@ -1,9 +1,11 @@
-// The two ways in which a row of measurements is repeated on a simulated machine.
+// The ways in which a row of measurements is repeated on a simulated machine.
 #include <sstream>
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "isa/assembler/expression.hpp"
+#include "models/physical/parts.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/tools/validation/validation.hpp"
@@ -25,17 +27,23 @@ std::string filled(const Node& table, std::string_view key, const Constants& row
   return text;
 }
 
+/// With the settings that start with @.
+Architecture machine_with(const Node& table, const std::string& settings) {
+  std::vector<std::string> own;
+  for (const std::string_view word : words_of(settings, " ")) {
+    if (word.starts_with('@')) own.emplace_back(word.substr(1));
+  }
+  return load_architecture(table.at("architecture").text(), own);
+}
+
 RunResult run_with(const Node& table, const std::string& name, const std::string& settings,
                    const fs::path& probes) {
-  Architecture architecture = load_architecture(table.at("architecture").text());
+  const Architecture architecture = machine_with(table, settings);
   Workload workload = Workload::load(fs::exists(probes / name) ? (probes / name).string() : name,
                                      workloads_folder());
   std::istringstream words(settings);
   for (std::string word; words >> word;) {
-    if (word.starts_with('@')) {
-      architecture.set(Assignment::parse(table.where.file, word.substr(1)));
-      continue;
-    }
+    if (word.starts_with('@')) continue;
     Assignment setting = Assignment::parse(table.where.file, word);
     if (find_parameter(workload.parameters, setting.key, table.where).kind == Parameter::Kind::path)
       setting.value = (probes / setting.value).string();
@@ -70,15 +78,56 @@ double run_workload_row(const Node& table, const Constants& row, const fs::path&
   const std::string parameters = filled(table, "parameters", row);
   const std::string baseline = filled(table, "baseline", row);
   const RunResult result = run_with(table, workload, parameters, probes);
-  auto cycles = static_cast<double>(result.total.cycles);
-  if (!baseline.empty())
-    cycles -= static_cast<double>(
-        run_with(table, workload, parameters + " " + baseline, probes).total.cycles);
+  const Statistics before =
+      baseline.empty() ? Statistics{}
+                       : run_with(table, workload, parameters + " " + baseline, probes).total;
+  const double cycles =
+      static_cast<double>(result.total.cycles) - static_cast<double>(before.cycles);
+  const Die die = die_of(result.architecture);
+  const auto active = [&](const Statistics& run) {
+    return die.joules(run) - die.leakage_joules(run);
+  };
   Constants known = row;
   known["simulated"] = cycles;
+  known["active_picojoules"] = 1e12 * (active(result.total) - active(before));
   known["clock_ghz"] = result.architecture.real("clock_ghz");
   const Node* figure = table.find("figure");
   return figure != nullptr ? real_field(*figure, known) : cycles;
+}
+
+double build_circuit_row(const Node& table, const Constants& row) {
+  const Architecture machine = machine_with(table, filled(table, "parameters", row));
+  Technology technology = technology_of(machine);
+  technology.figures["layout.energy"] = 1;
+  const Parts parts(technology, Supply::of(machine, technology));
+  const auto column = [&](const std::string& name) {
+    return real_field({.where = table.where, .value = name}, row);
+  };
+  const std::string name = filled(table, "circuit", row);
+  Memory built;
+  if (name == "sram") {
+    built = parts.sram(column("bytes"), column("word_bits"));
+  } else {
+    const double size = column("size");
+    const Circuit product = parts.multiplier(size, 2 * size);
+    const std::map<std::string, Circuit> blocks{
+        {"add", parts.adder(size)},
+        {"mul", product},
+        {"mul_low", parts.multiplier(size, size)},
+        {"mac", product + parts.adder(32).taking(parts.multiplier(size, 32).nanoseconds)},
+        {"bind", parts.xors(size)},
+        {"bundle64", 64 * parts.counter(size)},
+        {"hamming", parts.xors(size).then(parts.popcount(size))},
+        {"rotate", parts.network(size, 1)}};
+    if (!blocks.contains(name))
+      table.at("circuit").refuse(fmt::format("unknown circuit '{}'", name));
+    built = {blocks.at(name)};
+  }
+  return real_field(table.at("figure"), {{"square_um", built.square_um},
+                                         {"picojoules", built.picojoules},
+                                         {"write_picojoules", built.write_picojoules},
+                                         {"nanoseconds", built.nanoseconds},
+                                         {"microwatts", built.microwatts}});
 }
 
 double run_access_row(const Node& table, const Constants& row) {

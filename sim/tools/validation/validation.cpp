@@ -26,11 +26,14 @@ ValidationPoint simulate_row(const Node& table, const CsvRow& header, const CsvR
   constexpr std::size_t kLongestShown = 24;
   ValidationPoint point;
   Constants row;
+  bool labelled = true;
   for (std::size_t i = 0; i < header.cells.size(); ++i) {
     const std::string column = cell_text(header.cells[i]);
     const std::string cell = cell_text(cells.cells[i]);
     row[column] = constant_of(cell);
-    if (column.starts_with("cycles") || column == table.at("measured").text()) continue;
+    if (column == "fitted") labelled = false;  // results follow it
+    if (!labelled || column.starts_with("cycles") || column == table.at("measured").text())
+      continue;
     point.label +=
         fmt::format("{}{}={}", i == 0 ? "" : " ", column,
                     cell.size() > kLongestShown ? cell.substr(0, kLongestShown) + "..." : cell);
@@ -38,19 +41,21 @@ ValidationPoint simulate_row(const Node& table, const CsvRow& header, const CsvR
   if (row.contains("name")) point.label = cell_text(cells.cells[0]);
   point.measured = real_field(table.at("measured"), row);
   point.scored = table.find("scored") == nullptr || real_field(table.at("scored"), row) != 0;
-  point.simulated = table.find("accesses") != nullptr
-                        ? run_access_row(table, row)
+  point.simulated = table.find("accesses") != nullptr ? run_access_row(table, row)
+                    : table.find("circuit") != nullptr
+                        ? build_circuit_row(table, row)
                         : run_workload_row(table, row, folder / "probes");
   return point;
 }
 
 ValidationTable simulate_table(const Node& node, const std::filesystem::path& folder) {
   node.allow_only({"name", "source", "role", "architecture", "accesses", "workload", "parameters",
-                   "baseline", "figure", "measured", "scored", "target"});
+                   "baseline", "figure", "measured", "scored", "target", "file", "circuit"});
   ValidationTable table{node.at("name").text(),     node.at("architecture").text(),
                         node.at("source").text(),   node.at("role").text(),
                         node.at("measured").text(), real_field(node.at("target"), {})};
-  const std::filesystem::path path = folder / "tables" / (table.name + ".csv");
+  const std::filesystem::path path =
+      folder / "tables" / (node.text_or("file", table.name) + ".csv");
   const std::string text = read_text(path);
   CsvScanner scanner(text, ',');
   CsvRow header;

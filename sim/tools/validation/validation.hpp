@@ -45,6 +45,9 @@ report::Report validation_report(const std::vector<ValidationTable>& tables, boo
 double run_workload_row(const Node& table, const Constants& row,
                         const std::filesystem::path& probes);
 
+/// Composes the block that the row names, as synthesis would leave it, and works out the figure.
+double build_circuit_row(const Node& table, const Constants& row);
+
 /// The cycles that one more access of the row's pattern takes, over all its threads.
 double run_access_row(const Node& table, const Constants& row);
 

@@ -173,9 +173,10 @@ TEST_CASE("groups queue for clusters, and threads for slots", "[formulas]") {
   CHECK(cycles(work, {"cluster.groups=1"}, 1, 6) == 3 * 16);
   CHECK(cycles(work, {}, 1, 6) == 16);
   CHECK(cycles(".shared all, 200000\n" + work, {}, 1, 6) == 3 * 16);
-  const Settings one_slot{"cluster.cores=1", "core.thread_slots=1", "barrier.latency=1"};
-  CHECK(step("vlen 256\nvmov.u32 v0, 0", "barrier", one_slot, 2) ==
-        2 * (20 + 2 * 1024 / 128.0) + 1 + 2);
+  const Settings one_slot{"cluster.cores=1", "core.thread_slots=1", "barrier.latency=1",
+                          "global.model=ideal", "global.ideal_latency=30"};
+  // Each swap loads 8 lines and then stores 8, and its last line takes the memory's latency.
+  CHECK(step("vlen 256\nvmov.u32 v0, 0", "barrier", one_slot, 2) == 2 * (20 + 15 + 30) + 1 + 2);
 }
 
 TEST_CASE("a spin lock works with one slot", "[formulas]") {
@@ -196,7 +197,7 @@ release:
 TEST_CASE("state that does not fit passes through the port", "[formulas]") {
   // Half of the 4,096 bytes are out, and `cadd` reads and writes them.
   CHECK(step("czero c0", "cadd c0, h0", {"core.register_bytes=2048", "load_store.load_bytes=16"}) ==
-        4096 / 16.0);
+        2048 / 16.0 + 2048 / 128.0);
 }
 
 }  // namespace

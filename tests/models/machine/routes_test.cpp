@@ -24,8 +24,8 @@ std::string refusal_of(std::string_view timing) {
 TEST_CASE("an instruction that no unit takes is an error", "[machine]") {
   CHECK(refusal_of("scalar").empty());
   CHECK(refusal_of("unheard_of") ==
-        "no unit of 'default' takes instructions of the class 'unheard_of', such as\n  test.s:1: "
-        "nop");
+        "'default' cannot run this: no unit takes instructions of the class 'unheard_of'\n"
+        "  test.s:1: nop");
 }
 
 }  // namespace hdcsim::test

@@ -1,107 +1,175 @@
-
+// Energy and area, and the technology files that they come from.
 #include <algorithm>
-#include <set>
 
+#include <nlohmann/json.hpp>
+
+#include "base/file.hpp"
 #include "sim/run/run.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/command_line.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/process.hpp"
 
-namespace hdcsim {
+namespace hdcsim::test {
 namespace {
 
 using Catch::Approx;
 using Catch::Matchers::ContainsSubstring;
 
-double area_with(const std::vector<std::string>& settings, const Technology& table) {
-  return estimate(load_architecture("default", settings), {}, table).square_mm;
+Die die_with(const std::vector<std::string>& settings) {
+  return die_of(load_architecture("default", settings));
 }
 
-double unit_joules(const Estimate& cost, const std::string& unit) {
-  return std::ranges::find(cost.units, unit, &UnitEstimate::name)->joules;
+const DieUnit& unit_of(const Die& die, const std::string& name) {
+  return *std::ranges::find(die.units, name, &DieUnit::name);
 }
 
-/// Times, policies, and the inside of the DRAM chips, which are not on the die.
-bool takes_no_room(const Parameter& parameter) {
-  const std::set<std::string> times{"cycles", "clocks", "ps", "GHz", "passes"};
-  const std::set<std::string> others{"dram.interleave_bytes", "dram.burst_length", "dram.banks",
-                                     "dram.row_bytes", "jitter.seed"};
-  return times.contains(parameter.unit) || others.contains(parameter.key);
+Statistics counts_of(const std::string& workload, const std::vector<std::string>& parameters,
+                     const std::vector<std::string>& settings) {
+  const Architecture machine = load_architecture("default", settings);
+  Job job = load_job(workload, parameters, Mode::timed, {fit_to(machine)});
+  const RunResult result = run(job, machine);
+  REQUIRE(result.check.passed() == true);
+  return result.total;
 }
 
-TEST_CASE("every storage and datapath parameter costs area", "[energy]") {
-  const Technology table = technology(GENERATE("45nm", "7nm"));
-  const Architecture machine;
-  // With large caches, longer lines save more in tags than they cost in ports.
-  const std::vector<std::string> base{"llc.bytes=65536", "l1.bytes=8192"};
-  const auto with = [&](const std::string& setting) {
-    return area_with({base[0], base[1], setting}, table);
-  };
-  const double before = area_with(base, table);
-  for (const Parameter& parameter : machine.parameters()) {
-    const bool real = parameter.kind == Parameter::Kind::real;
-    if ((!real && parameter.kind != Parameter::Kind::integer) || takes_no_room(parameter)) continue;
-    const double value = std::stod(parameter.text());
-    const auto more = static_cast<std::int64_t>(value == 0 ? 32 : std::max(2 * value, 1.0));
-    INFO(parameter.key);
-    CHECK(with(parameter.key + "=" + std::to_string(more)) > before);
-  }
-  for (const char* less :
-       {"simd.split_pipes=false", "simd.integer.interval=2", "simd.float.interval=2",
-        "simd.special.interval=8", "simd.permute.interval=2", "simd.permute.crossbar_passes=1",
-        "reduction.interval=2", "reduction.crossbar_passes=1", "llc.atomic.interval=1",
-        "tile.placement=cluster", "tile.placement=none"}) {
-    INFO(less);
-    CHECK(with(less) < before);
-  }
-  CHECK(with("tile.dataflow=output-stationary") > before);
-}
-
-TEST_CASE("energy is counts times the table, plus leakage", "[energy]") {
-  const Architecture machine = load_architecture("default", {"shared.bytes=32768"});
+TEST_CASE("energy is counts times prices, plus the clock and leakage", "[energy]") {
+  const Die die = die_with({});
   Statistics counts = Statistics::declared();
-  counts.counter("tile.macs.i8") = 1'000'000;
   counts.counter("dram.read_bytes") = 1000;
-  counts.counter("shared.bytes") = 8;
-  const Estimate active = estimate(machine, counts, technology());
-  CHECK(unit_joules(active, "tile") * 1e12 == Approx(1e6 * (0.2 + 0.1)));
-  CHECK(unit_joules(active, "dram") * 1e12 == Approx(8000 * 3.9));
-  // Horowitz's figure for 32 KB is not in the table, so it checks the law between the sizes.
-  CHECK(unit_joules(active, "shared") * 1e12 == Approx(20).epsilon(0.05));
-  CHECK(active.leakage_joules == 0);
+  CHECK(die.joules(counts, unit_of(die, "dram")) * 1e12 == Approx(8000 * 3.9));
+  CHECK(die.leakage_joules(counts) == 0);
 
+  const double active = die.joules(counts);
   counts.cycles = 1'000'000'000;
-  const Estimate second = estimate(machine, counts, technology());
-  CHECK(second.leakage_joules == Approx(0.010 * second.square_mm));
-  CHECK(second.joules - second.leakage_joules == Approx(active.joules));
+  CHECK(die.leakage_joules(counts) == Approx(die.total(&DieUnit::leakage_watts)));
+  CHECK(die.joules(counts) ==
+        Approx(active + die.leakage_joules(counts) + 1e9 * die.total(&DieUnit::clock_joules)));
 }
 
-TEST_CASE("multiplies cost by their type, with or without a tile unit", "[energy]") {
-  const std::string type = GENERATE("f32", "bf16", "i8");
-  const std::string placement = GENERATE("core", "none");
-  Job job = load_job("gemm", {"m=32", "n=32", "k=32", "type=" + type});
-  const Architecture machine = load_architecture("default", {"tile.placement=" + placement});
-  const Statistics counts = run(job, machine).total;
-  REQUIRE(counts.counters.at("tile.macs") >= 32 * 32 * 32);
-  CHECK(counts.counters.at("tile.macs." + type) == counts.counters.at("tile.macs"));
-
-  const Estimate old = estimate(machine, counts, technology("45nm"));
-  const Estimate recent = estimate(machine, counts, technology("7nm"));
-  CHECK((unit_joules(old, "tile") > 0) == (placement == "core"));
-  CHECK(recent.joules < old.joules);
-  CHECK(recent.square_mm < old.square_mm);
-}
-
-TEST_CASE("a user's technology table extends a shipped one, and mistakes are named", "[energy]") {
-  const test::TempDir folder;
-  const auto load = [&](const std::string& text) {
-    return technology(folder.write("mine.toml", text).string());
+TEST_CASE("each kind of work has a price of its own", "[energy]") {
+  const Die die = die_with({});
+  const auto price = [&](const std::string& kind) {
+    return unit_of(die, "simd").prices.at("simd.bits." + kind);
   };
-  const Technology mine = load("extends = \"7nm\"\nenergy.mac.f32 = 2\n");
-  CHECK(mine.name == "mine");
-  CHECK(mine.figure("energy.mac.f32") == 2);
-  CHECK(mine.figure("energy.mac.i8") == 0.1);
-  CHECK(mine.hash() != technology("7nm").hash());
-  CHECK(load("extends = \"7nm\"\n").hash() == technology("7nm").hash());
+  CHECK(price("logic") < price("integer"));
+  CHECK(price("count") < price("integer"));
+  CHECK(2 * price("integer") < price("multiply"));
+  CHECK(price("multiply") < price("float_multiply"));
+  CHECK(price("random") > 20 * price("logic"));
+  const auto& macs = unit_of(die, "tile").prices;
+  CHECK(20 * macs.at("tile.array_macs.b1") < macs.at("tile.array_macs.i8"));
+  CHECK(macs.at("tile.array_macs.i8") < macs.at("tile.array_macs.bf16"));
+  CHECK(macs.at("tile.array_macs.bf16") < macs.at("tile.array_macs.f32"));
+  CHECK(counts_of("dollar-of-mexico", {}, {}).count("simd.bits.random") > 0);
+}
+
+TEST_CASE("each later technology is smaller, faster and spends less", "[energy]") {
+  const Statistics counts = counts_of("language", {"dim=512"}, {});
+  std::optional<Die> earlier;
+  for (const std::string name : {"65nm", "45nm", "28nm", "22nm", "7nm"}) {
+    const Die die = die_with({"technology=" + name});
+    INFO(name);
+    if (earlier) {
+      CHECK(die.joules(counts) < earlier->joules(counts));
+      CHECK(die.total(&DieUnit::square_mm) < earlier->total(&DieUnit::square_mm));
+      CHECK(die.max_clock_ghz() > earlier->max_clock_ghz());
+    }
+    earlier = die;
+  }
+}
+
+TEST_CASE("what is left out costs nothing, and its work is done on what is left", "[energy]") {
+  using Case = std::tuple<std::string, std::string, std::string, bool>;
+  const auto [setting, unit, workload, vanishes] = GENERATE(
+      Case{"tile.placement=none", "tile", "gemm", true},
+      Case{"tile.rate.f32=0", "tile", "gemm", false},
+      Case{"core.has_floats=false", "simd", "polynomial", false},
+      Case{"core.has_multiplier=false", "simd", "histogram", false},
+      Case{"core.has_special=false", "simd", "attention", false},
+      Case{"core.has_generator=false", "simd", "dollar-of-mexico", false},
+      Case{"dma.bytes_per_cycle=0", "dma", "mx-gemm", true},
+      Case{"shared.bytes=0", "shared", "histogram", true}, Case{"l1.bytes=0", "l1", "spmm", true},
+      Case{"llc.bytes=0", "llc", "histogram", false});
+  INFO(setting);
+  const Die without = die_with({setting});
+  const Statistics counts = counts_of(workload, {}, {setting});
+  CHECK(unit_of(without, unit).square_mm < unit_of(die_with({}), unit).square_mm);
+  CHECK((without.joules(counts, unit_of(without, unit)) == 0) == vanishes);
+  const Statistics with = counts_of(workload, {}, {});
+  // A cache that is seldom hit only adds its latency.
+  const std::string next = unit == "l1" ? "llc.bytes" : "dram.written_bytes";
+  if (unit.starts_with('l')) {
+    CHECK(counts.count(next) > with.count(next));
+  } else {
+    CHECK(counts.cycles > with.cycles);
+  }
+}
+
+TEST_CASE("a machine with no DRAM refuses a program that does not fit, by line", "[energy]") {
+  const Reply reply = command({"run", "histogram", "--set", "global.model=sram", "--json", "-"});
+  CHECK(reply.number("/estimate/units/dram/square_mm") == 0);
+  CHECK(reply.number("/estimate/units/sram/square_mm") > 3);
+  require_failure(
+      {"run", "histogram", "--set", "global.model=sram", "--set", "global.sram_bytes=1024"}, 2,
+      {"global.sram_bytes is 1024", ".s:"});
+}
+
+TEST_CASE("Intel's tile unit leaves the types that it lacks to the SIMD pipes", "[energy]") {
+  const auto macs_a_cycle = [](const std::string& type) {
+    const Reply reply = command({"run", "gemm", "--arch", "intel-amx", "-p", "m=128", "-p", "n=128",
+                                 "-p", "k=128", "-p", "type=" + type, "--json", "-"});
+    return 128.0 * 128 * 128 / reply.number("/cycles");
+  };
+  CHECK(macs_a_cycle("f32") <= 32);
+  CHECK(macs_a_cycle("f64") <= 16);
+  CHECK(macs_a_cycle("bf16") > 64);
+}
+
+TEST_CASE("spilled and swapped registers are traffic in global memory", "[energy]") {
+  const Architecture roomy = load_architecture("default");
+  const auto on = [&](const std::vector<std::string>& settings) {
+    Job job = load_job("language", {"dim=2048"}, Mode::timed, {fit_to(roomy)});
+    return run(job, load_architecture("default", settings)).total;
+  };
+  const Statistics held = on({});
+  const Statistics spilled = on({"core.register_bytes=1"});
+  CHECK(spilled.count("core.spilled_bytes") > 1'000'000);
+  CHECK(spilled.count("global.bytes") ==
+        held.count("global.bytes") + spilled.count("core.spilled_bytes"));
+  CHECK(die_with({"core.register_bytes=1"}).joules(spilled) > 2 * die_with({}).joules(held));
+
+  const auto chains = [](const std::string& slots) {
+    return counts_of("chain", {"op=barrier", "threads=16"}, {"core.thread_slots=" + slots});
+  };
+  CHECK(chains("1").count("global.bytes") >
+        chains("4").count("global.bytes") + 100 * chains("1").count("core.swaps"));
+}
+
+TEST_CASE("the energy of launches, and of source lines, sums to the run's", "[energy]") {
+  const Reply reply = command({"run", GENERATE("language", "mx-gemm"), "--profile", "--json", "-"});
+  const auto sum = [&](const std::string& list) {
+    double joules = 0;
+    for (const auto& part : nlohmann::json::parse(reply.json(list)))
+      joules += part.value("depth", 0) == 0 ? part.at("joules").get<double>() : 0;
+    return joules;
+  };
+  CHECK(sum("/launches") == Approx(reply.number("/estimate/joules")).epsilon(1e-9));
+  CHECK(sum("/profile/lines") == Approx(reply.number("/estimate/joules")).epsilon(1e-9));
+}
+
+TEST_CASE("a user's technology extends a shipped one, and mistakes are named", "[energy]") {
+  const TempDir folder;
+  const auto load = [&](const std::string& text) {
+    return die_with({"technology=" + folder.write("mine.toml", text).string()});
+  };
+  const Die shipped = die_with({"technology=7nm"});
+  const Die mine = load("extends = \"7nm\"\nenergy.mac.f32 = 2\n");
+  CHECK(mine.technology == "mine");
+  CHECK(unit_of(mine, "tile").prices.at("tile.array_macs.f32") == Approx(2e-12).scale(0));
+  CHECK(unit_of(mine, "simd").prices == unit_of(shipped, "simd").prices);
+  CHECK(mine.technology_hash != shipped.technology_hash);
+  CHECK(load("extends = \"7nm\"\n").technology_hash == shipped.technology_hash);
 
   CHECK_THROWS_WITH(load("extends = \"7nm\"\nenergy.ad = 1\n"),
                     ContainsSubstring("mine.toml:2") && ContainsSubstring("'energy.add'"));
@@ -109,9 +177,59 @@ TEST_CASE("a user's technology table extends a shipped one, and mistakes are nam
     CHECK_THROWS_WITH(load("extends = \"7nm\"\nenergy.add = " + bad), ContainsSubstring("toml:2"));
   CHECK_THROWS_WITH(load("energy.add = 1\n"), ContainsSubstring("is missing"));
   CHECK_THROWS_WITH(load("extends = \"mine.toml\"\n"), ContainsSubstring("circle"));
-  CHECK_THROWS_WITH(load("format = 2\n"), ContainsSubstring("newer hdcsim"));
-  CHECK_THROWS_WITH(technology("45mn"), ContainsSubstring("did you mean '45nm'"));
+  CHECK_THROWS_WITH(load("format = 3\n"), ContainsSubstring("newer hdcsim"));
+  CHECK_THROWS_WITH(die_with({"technology=45mn"}), ContainsSubstring("did you mean '45nm'"));
+}
+
+TEST_CASE("every figure of a technology, of either format, has an effect", "[energy]") {
+  const Technology whole = technology_of(load_architecture(
+      "default",
+      {"technology=" + (source_dir() / "tests/release/0.1.0/technology.toml").string()}));
+  const Architecture machine = load_architecture(
+      "default", {"voltage=0.5", "power.gating=true", "power.memory_cells=low-leakage"});
+  const auto figures = [&](const Technology& table) {
+    const Die die(machine, table);
+    std::vector<double> all{die.wake_joules};
+    for (const DieUnit& unit : die.units) {
+      all.insert(all.end(), {unit.square_mm, unit.leakage_watts, unit.sleeping_watts,
+                             unit.clock_joules, unit.nanoseconds});
+      for (const auto& [key, price] : unit.prices) all.push_back(price);
+    }
+    return all;
+  };
+  const Technology shipped = technology_of(machine);
+  for (const auto& [key, value] : whole.figures) {
+    if (key == "supply.least" || key == "supply.most" || key.ends_with("ddr")) continue;
+    Technology changed = shipped;
+    changed.figures[key] = 1.01 * value;
+    INFO(key);
+    CHECK(figures(changed) != figures(shipped));
+  }
+}
+
+TEST_CASE("an architecture finds its technology beside it, and --technology overrides it",
+          "[energy]") {
+  const TempDir folder;
+  folder.write("parts/fab.toml", "extends = \"22nm\"\n");
+  const std::string machine =
+      folder.write("parts/mine.toml", "technology = \"fab.toml\"\n").string();
+  CHECK_THAT(command({"run", "histogram", "--arch", machine}).out,
+             ContainsSubstring("Estimates at fab:"));
+  CHECK_THAT(command({"run", "histogram", "--arch", machine, "--technology", "65nm"}).out,
+             ContainsSubstring("Estimates at 65nm:"));
+  require_failure(
+      {"run", "histogram", "--arch", folder.write("bad.toml", "\ntechnology = \"5nm\"\n").string()},
+      2, {"bad.toml:2", "5nm"});
+  require_failure(
+      {"run", "histogram", "--arch", folder.write("hot.toml", "\nvoltage = 3\n").string()}, 2,
+      {"hot.toml:2", "0.45 to 1.3 V"});
+
+  const Arguments both{"compare", "histogram", "--arch", "edge", "--arch", "h100-sm"};
+  CHECK_THAT(command(both).out, ContainsSubstring("differ in technology") &&
+                                    ContainsSubstring("45nm for edge and 7nm for h100-sm"));
+  CHECK_THAT(command(both + Arguments{"--technology", "7nm"}).out,
+             !ContainsSubstring("differ in technology"));
 }
 
 }  // namespace
-}  // namespace hdcsim
+}  // namespace hdcsim::test

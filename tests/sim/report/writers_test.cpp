@@ -13,7 +13,9 @@ TEST_CASE("numbers are written to suit their unit", "[report]") {
   CHECK(number_text(1234.4, "mm2") == "1234 mm2");
   CHECK(number_text(-0.0125, "s") == "-12.50 ms");
   CHECK(number_text(0.0123, "x") == "0.012x");
-  CHECK(number_text(12345.6, "W") == "12,346 W");
+  CHECK(number_text(12345.6, "MACs") == "12,346 MACs");
+  CHECK(number_text(41e-6, "W") == "41 uW");
+  CHECK(number_text(909.1e3, "Hz") == "909 kHz");
 }
 
 TEST_CASE("text and page each have the blocks that are meant for them", "[report]") {

@@ -54,6 +54,10 @@ TEST_CASE("every counter has a unit and a definition, and some run sets it", "[p
   note("gemm", {"m=512", "n=512", "k=128", "tile=4", "style=resident"}, {}, Mode::timing);
   note("dropout", {}, {"simd.split_pipes=false"});
   note("mlp", {}, {"simd.split_pipes=true"});
+  note("gemm", {"type=i8", "m=32", "n=32", "k=32"}, {"tile.placement=none"});
+  note("chain", {"op=popcount.u32"}, {"core.has_multiplier=false", "core.has_special=true"});
+  note("dollar-of-mexico", {}, {"core.has_generator=false"});
+  note("vsa-models", {"model=hrr"});
   for (const char* workload : {"attention", "histogram", "atomics", "classify", "dropout"}) {
     note(workload, {},
          {"simd.split_pipes=true", "core.thread_slots=1", "cluster.cores=1",

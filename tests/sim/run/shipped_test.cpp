@@ -65,14 +65,19 @@ TEST_CASE("a shown architecture is a file for the same machine", "[shipped]") {
 
 TEST_CASE("every parameter is read by some preset", "[shipped]") {
   std::map<std::string, std::size_t> unread;
-  const std::vector<std::string> presets = preset_names(presets_folder());
-  for (const std::string& preset : presets) {
-    const Architecture architecture = load_architecture(preset);
+  std::vector<Architecture> presets;
+  for (const std::string& preset : preset_names(presets_folder()))
+    presets.push_back(load_architecture(preset));
+  for (const char* rare : {"global.model=sram", "global.model=ideal"})
+    presets.push_back(load_architecture("default", {rare}));
+  for (const Architecture& architecture : presets) {
     Job job = load_job("dollar-of-mexico");
     const std::vector<Buffer> memory = job.memory();
     Executor executor(job.program, job.launches[0], memory);
     Machine machine(architecture);
     machine.run(executor);
+    static_cast<void>(Die(machine.architecture(), technology_of(machine.architecture())));
+    static_cast<void>(machine.architecture().real("power.sample_rate_hz"));  // the report's
     for (const std::string& key : machine.architecture().unread()) ++unread[key];
   }
   for (const auto& [key, count] : unread) {

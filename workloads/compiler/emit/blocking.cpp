@@ -29,12 +29,14 @@ std::set<std::int64_t> sizes_for(std::int64_t length, std::int64_t unit, std::in
   return sizes;
 }
 
+Type wider_of(const ProductShape& shape) {
+  return bits_of(shape.types[0]) >= bits_of(shape.types[1]) ? shape.types[0] : shape.types[1];
+}
+
 class Model {
  public:
   Model(const ProductShape& shape, const Machine& machine) : shape_(shape), machine_(machine) {
-    const Type wider =
-        bits_of(shape.types[0]) >= bits_of(shape.types[1]) ? shape.types[0] : shape.types[1];
-    rate = machine.real("tile.rate." + operand_class(wider));
+    rate = std::max(machine.real("tile.rate." + operand_class(wider_of(shape))), 0.001);
     for (std::size_t s = 0; s < 2; ++s) {
       sides_[s] = static_cast<double>(shape.sides[s]);
       bytes_[s] = bits_of(shape.types[s]) / 8.0;
@@ -145,7 +147,7 @@ class Model {
   const ProductShape& shape_;
   const Machine& machine_;
   std::array<double, 2> sides_{}, bytes_{};
-  bool present_ = machine_.has_tiles(), caches_ = machine_.has_caches();
+  bool present_ = machine_.has_tiles(wider_of(shape_)), caches_ = machine_.has_caches();
   bool shared_array_ = machine_.is("tile.placement", "cluster");
   std::string dataflow_ = machine_.is("tile.dataflow", "broadcast")           ? "broadcast"
                           : machine_.is("tile.dataflow", "weight-stationary") ? "weight-stationary"
@@ -176,10 +178,11 @@ Blocking choose_blocking(const ProductShape& shape, const Optimisations& with,
   constexpr std::int64_t kLargestOperand = 1 << 20;
   const Model model(shape, machine);
   const std::int64_t cores = std::min<std::int64_t>(machine["cluster.cores"], Launch::kMaxThreads);
-  const std::int64_t least_rows = machine.has_tiles() ? machine["tile.rows"] : 4;
-  const std::int64_t least_columns = std::lcm(
-      machine.has_tiles() ? std::min<std::int64_t>(machine["tile.columns"], kMaxTileColumns) : 16,
-      shape.least_width);
+  const bool tiles = machine.has_tiles(wider_of(shape));
+  const std::int64_t least_rows = tiles ? machine["tile.rows"] : 4;
+  const std::int64_t least_columns =
+      std::lcm(tiles ? std::min<std::int64_t>(machine["tile.columns"], kMaxTileColumns) : 16,
+               shape.least_width);
   const std::int64_t least_depth =
       std::lcm(model.least_depth(), shape.types[0] == Type::b1 ? 64 : 4);
   std::vector<std::array<std::int64_t, 2>> layouts{{1, 1}};

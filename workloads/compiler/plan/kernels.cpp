@@ -65,8 +65,9 @@ std::optional<Product> product_of(const Expr& sum, const Tensor& kernel, const O
   // Storing a factor pays only if each of its elements is then used several times.
   const bool wide = std::min(m, n) >= kFewLanes;
   const bool pays =
-      floats || (uses_bits(term) ? wide && machine.has_tiles()
-                                 : wide || (ready && (machine.has_tiles() || n >= kFewLanes / 2)));
+      floats ||
+      (uses_bits(term) ? wide && machine.has_tiles(Type::b1)
+                       : wide || (ready && (machine.has_tiles(Type::i8) || n >= kFewLanes / 2)));
   return pays ? std::optional(found) : std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/constant.hpp"
+#include "isa/numbers/operand_classes.hpp"
 
 namespace hdcsim::tensor {
 
@@ -20,17 +21,22 @@ class Machine {
     const auto* number = std::get_if<double>(&value);
     return number != nullptr ? *number : static_cast<double>(std::get<std::int64_t>(value));
   }
-  [[nodiscard]] bool is(const std::string& key, std::string_view choice) const {
-    return std::get<std::string>(constants_.at("machine." + key)) == choice;
+  [[nodiscard]] const std::string& choice(const std::string& key) const {
+    return std::get<std::string>(constants_.at("machine." + key));
+  }
+  [[nodiscard]] bool is(const std::string& key, std::string_view one) const {
+    return choice(key) == one;
   }
 
   [[nodiscard]] std::int64_t cores() const { return (*this)["cores"]; }
-  [[nodiscard]] bool has_tiles() const { return !is("tile.placement", "none"); }
-  [[nodiscard]] bool has_caches() const { return !is("global.model", "ideal"); }
+  [[nodiscard]] bool has_tiles(Type type) const {
+    return !is("tile.placement", "none") && real("tile.rate." + operand_class(type)) > 0;
+  }
+  [[nodiscard]] bool has_caches() const { return is("global.model", "dram"); }
   /// Of a load that misses the L1.
   [[nodiscard]] std::int64_t latency() const {
     return has_caches() ? (*this)["l1.latency"] + (*this)["llc.latency"]
-                        : (*this)["global.ideal_latency"];
+                        : (*this)["global." + choice("global.model") + "_latency"];
   }
 
   /// 0 for the fit that looks best, and others for those that tuning also tries.

@@ -43,7 +43,8 @@ bool search_pays(std::int64_t queries, std::int64_t candidates, const Optimisati
   constexpr std::int64_t kFew = 32;
   if (!with.hypervectors || candidates > 1 << 24) return false;
   // The tile unit loads each candidate once for a block of queries.
-  if (with.tiles && machine.has_tiles() && queries >= kFew && candidates > kFew) return false;
+  if (with.tiles && machine.has_tiles(Type::b1) && queries >= kFew && candidates > kFew)
+    return false;
   return queries >= machine.cores() || candidates <= kFew;
 }
 

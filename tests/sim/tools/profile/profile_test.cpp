@@ -13,7 +13,7 @@ namespace {
 using Catch::Matchers::ContainsSubstring;
 
 Study profiled(const Subject& subject, const Architecture& machine, bool limits = false) {
-  return study(subject, {}, {technology(), true, limits},
+  return study(subject, {}, {true, limits},
                [&](const RunOptions& options) { return subject.simulate(machine, options); });
 }
 
@@ -126,8 +126,8 @@ TEST_CASE("the limit is the resource that was starved, and its settings give its
 TEST_CASE("timing mode gives a profile only of a run that it did not shorten", "[profile]") {
   const Subject subject{"gemm", {"m=512", "n=256", "k=48", "tile=4", "style=resident"}};
   const auto studied = [&](bool limits) {
-    return study(subject, {.mode = Mode::timing, .sample_budget = 100'000},
-                 {technology(), true, limits}, [&](const RunOptions& options) {
+    return study(subject, {.mode = Mode::timing, .sample_budget = 100'000}, {true, limits},
+                 [&](const RunOptions& options) {
                    return subject.simulate(load_architecture("default"), options);
                  });
   };

@@ -20,16 +20,17 @@ TEST_CASE("each row of a sweep is what run gives for its point", "[sweep]") {
   for (const CsvRecord& row : read_results(out.path())) {
     const Subject subject{"language", {"dim=" + row.at("dim"), "train_bytes=500"}};
     const RunResult alone = subject.simulate(load_architecture(
-        row.at("arch"), {"simd.width_bits=" + row.at("simd.width_bits"), "clock_ghz=0.5"}));
-    const Estimate cost = estimate(alone.architecture, alone.total, technology("7nm"));
+        row.at("arch"),
+        {"simd.width_bits=" + row.at("simd.width_bits"), "clock_ghz=0.5", "technology=7nm"}));
+    const Die die = die_of(alone.architecture);
     CHECK(row.at("status") == "ok");
     CHECK(row.at("checked") == "true");
     CHECK(std::stoull(row.at("cycles")) == alone.total.cycles);
     CHECK(std::stod(row.at("seconds")) == static_cast<double>(alone.total.cycles) / 0.5e9);
     CHECK(std::stod(row.at("accuracy")) == std::get<double>(alone.metrics.at(0).second));
     CHECK(std::stoull(row.at("launch.test.cycles")) == alone.launches.back().statistics.cycles);
-    CHECK(std::stod(row.at("energy_j")) == cost.joules);
-    CHECK(std::stod(row.at("area_mm2")) == cost.square_mm);
+    CHECK(std::stod(row.at("energy_j")) == die.joules(alone.total));
+    CHECK(std::stod(row.at("area_mm2")) == die.total(&DieUnit::square_mm));
   }
 }
 

@@ -1,7 +1,5 @@
 #include <sstream>
 
-#include <fmt/core.h>
-
 #include "tests/sim/tools/sweep/sweeps.hpp"
 
 namespace hdcsim::test {
@@ -30,21 +28,24 @@ TEST_CASE("the sweep tutorial's commands give its answer", "[sweep]") {
                           .finish();
   INFO(reply.out);
   REQUIRE(reply.status == 0);
-  CHECK_THAT(reply.out, ContainsSubstring(counts_text(0, 60)));
+  CHECK_THAT(reply.out, ContainsSubstring(counts_text(0, 144)));
 
   std::vector<CsvRecord> front = read_results(folder.path() / "languages");
   std::erase_if(front, [](const CsvRecord& row) { return row.at("pareto") != "true"; });
   REQUIRE(front.size() == 1);
   const std::string& dim = front[0].at("dim");
-  const std::string& width = front[0].at("simd.width_bits");
-  const std::string& cores = front[0].at("cluster.cores");
-  CHECK_THAT(page, ContainsSubstring(fmt::format("| {} | {} | {} |", dim, width, cores)));
+  std::string row = "| " + dim + " |";
+  Arguments machine{"--arch", "edge"};
+  for (const std::string key : {"simd.width_bits", "cluster.cores", "llc.bytes", "clock_ghz"}) {
+    row += " " + front[0].at(key) + " |";
+    machine.insert(machine.end(), {"--set", key + "=" + front[0].at(key)});
+  }
+  CHECK_THAT(page, ContainsSubstring(row));
 
-  const Reply alone = run_checked(
-      "language", {"dim=" + dim, "test_limit=100"},
-      {"--arch", "edge", "--set", "simd.width_bits=" + width, "--set", "cluster.cores=" + cores});
+  const Reply alone = run_checked("language", {"dim=" + dim, "test_limit=100"}, machine);
   CHECK(alone.number("/metrics/accuracy") >= 0.95);
-  CHECK(alone.number("/launches/2/seconds") / alone.number("/metrics/tests") <= 2e-6);
+  CHECK(alone.number("/estimate/square_mm") <= 2);
+  CHECK(alone.json("/warnings") == "[]");
 }
 
 }  // namespace

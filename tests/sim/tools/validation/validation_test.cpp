@@ -22,7 +22,11 @@ TEST_CASE("the presets are within their targets, and the manual has the current 
       {"apple_m1_amx", 0.03},       {"apple_m4_sme", 0.03},
       {"intel_amx_loops", 0.05},    {"intel_amx_gemm", 0.10},
       {"h100_kernels", 0.15},       {"systolic", 0.05},
-      {"hypercorex_rtl", 0.10}};
+      {"hypercorex_rtl", 0.10},     {"sram_area", 0.15},
+      {"sram_read_energy", 0.15},   {"sram_write_energy", 0.15},
+      {"sram_delay", 0.15},         {"sram_leakage", 0.15},
+      {"logic_area", 0.2},          {"logic_energy", 0.2},
+      {"logic_delay", 0.2}};
   const std::vector<ValidationTable> tables = validate(validation_folder());
   std::size_t checked = 0;
   for (const ValidationTable& table : tables) {
@@ -32,6 +36,15 @@ TEST_CASE("the presets are within their targets, and the manual has the current 
     ++checked;
   }
   CHECK(checked == limits.size());
+  const auto& energies = std::ranges::find(tables, "h100_energy", &ValidationTable::name)->points;
+  double factors = 0;
+  for (const ValidationPoint& point : energies) {
+    const double factor =
+        std::max(point.simulated / point.measured, point.measured / point.simulated);
+    CHECK(factor <= 2.5);
+    factors += factor;
+  }
+  CHECK(factors <= 1.5 * static_cast<double>(energies.size()));
   const std::string text = to_text(validation_report(tables, false));
   CHECK_THAT(read_text(source_dir() / "docs/accuracy.md"),
              ContainsSubstring(text.substr(text.rfind("\nTable "))));

@@ -1,0 +1,27 @@
+// Global memory with one latency and no caches: an SRAM on the chip, a host's, or an ideal one.
+#pragma once
+
+#include <unordered_set>
+
+#include "models/kernel/block.hpp"
+#include "models/kernel/interfaces.hpp"
+
+namespace hdcsim {
+
+Declarations flat_memory_declarations();
+
+class FlatMemory : public Block, public MemoryLevel {
+ public:
+  using Block::Block;
+
+  Cycle transfer(const LineRequest& request, Cycle start) override;
+
+ private:
+  bool bounded_ = choice("global.model") == "sram";
+  Cycle latency_ = integer("global." + choice("global.model") + "_latency");
+  std::uint64_t bytes_ = integer("global.sram_bytes");
+  std::uint64_t line_bytes_ = integer("global.line_bytes");
+  std::unordered_set<std::uint64_t> lines_used_;
+};
+
+}  // namespace hdcsim
