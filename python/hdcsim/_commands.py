@@ -37,8 +37,9 @@ def compare(workload: Subject, machines: Iterable[Name], **options: Any) -> "pd.
     import pandas as pd
 
     report = Request(workload, options | {"arch": listed(machines)}).report("compare")
-    return pd.DataFrame(
-        {
+    rows = []
+    for machine, one in zip(report["machines"], report["runs"], strict=True):
+        row = {
             "arch": machine["name"],
             "cycles": one["cycles"],
             "seconds": one["seconds"],
@@ -48,9 +49,8 @@ def compare(workload: Subject, machines: Iterable[Name], **options: Any) -> "pd.
             "energy_ratio": machine["energy_ratio"],
             "passed": one["check"]["passed"],
         }
-        | one["metrics"]
-        for machine, one in zip(report["machines"], report["runs"], strict=True)
-    )
+        rows.append(row | {f"metrics.{k}" if k in row else k: v for k, v in one["metrics"].items()})
+    return pd.DataFrame(rows)
 
 
 def sweep(
@@ -71,6 +71,8 @@ def sweep(
     if not callable(workload):
         return swept(workload, grid, options)
     own = [key for key in grid if key in inspect.signature(workload).parameters]
+    if text := next((key for key in own if isinstance(grid[key], str)), None):
+        raise Error(f"the function takes {text!r}, so give its values as a list")
     tables = []
     for number, chosen in enumerate(itertools.product(*(listed(grid[key]) for key in own))):
         point = dict(zip(own, chosen, strict=True))
@@ -82,14 +84,32 @@ def sweep(
         recording._declare(point)
         out = options.get("out") and Path(options["out"]) / str(number)
         rest = {key: [point[key]] if key in own else grid[key] for key in grid}
-        tables.append(swept(recording, rest, options | {"out": out}))
+        try:
+            tables.append(swept(recording, rest, options | {"out": out}))
+        except Error as error:
+            refused = {
+                "status": "invalid",
+                "reason": str(error),
+                "feasible": False,
+                "pareto": False,
+            }
+            tables.append(pd.DataFrame([point | refused]))
     table = pd.concat(tables, ignore_index=True)
+    require_results(table)
     table["pareto"] = on_front(table, options)
+    if options.get("out"):
+        texts = table.replace(r"^(?=[=+\-@])", "'", regex=True)
+        texts.to_csv(Path(options["out"]) / "results.csv", index=False)
     return table
 
 
 def listed(values: Any) -> list[Any]:
     return list(values) if np.iterable(values) and not isinstance(values, str) else [values]
+
+
+def require_results(table: "pd.DataFrame") -> None:
+    if not table["status"].isin(["ok", "mismatch"]).any():
+        raise Error(f"no point ran: {table['reason'].iloc[0].removeprefix('no point ran: ')}")
 
 
 def swept(workload: Subject, grid: Values, options: Values) -> "pd.DataFrame":
@@ -106,8 +126,7 @@ def swept(workload: Subject, grid: Values, options: Values) -> "pd.DataFrame":
     if status not in (0, 1, 3) or not results.exists():
         raise Error(message)
     table = pd.read_csv(results, keep_default_na=False, na_values="")
-    if not table["status"].isin(["ok", "mismatch"]).any():
-        raise Error(f"no point ran: {table['reason'].iloc[0]}")
+    require_results(table)
     return table.replace(r"^'(?=[=+\-@])", "", regex=True)  # which was for spreadsheets
 
 

@@ -47,6 +47,19 @@ class Recorded(Protocol):
 Subject = Name | Recorded
 
 
+def as_array(value: Any) -> "np.ndarray[Any, Any]":
+    """A complex number becomes two real ones, as a recording holds it."""
+    try:
+        if hasattr(value, "detach"):
+            narrow = value.is_floating_point() and value.itemsize < 4
+            value = (value.float() if narrow else value).numpy(force=True)
+        array = np.asarray(value)
+        array = np.array(array.tolist()) if array.dtype == object else array
+    except (TypeError, ValueError) as error:
+        raise Error(f"expected a number, a path or an array: {error}") from None
+    return np.stack([array.real, array.imag], -1) if np.iscomplexobj(array) else array
+
+
 class Request:
     def __init__(self, subject: Subject, options: Mapping[str, Any]) -> None:
         self.subject = subject
@@ -59,7 +72,9 @@ class Request:
 
     def add(self, flag: str, given: object) -> None:
         if isinstance(given, Mapping):
-            self.words += [f"--{flag}={key}={self.text(value)}" for key, value in given.items()]
+            for key, value in given.items():
+                is_input = flag == "param" and self._takes_file(key)
+                self.words.append(f"--{flag}={key}={self.text(value, is_input)}")
         elif isinstance(given, list | tuple):
             self.words += [f"--{flag}={self.text(value)}" for value in given]
         elif given is True:
@@ -67,18 +82,23 @@ class Request:
         elif given is not None and given is not False:
             self.words.append(f"--{flag}={self.text(given)}")
 
-    def text(self, value: Any) -> str:
+    def _takes_file(self, name: str) -> bool:
+        """Whether the subject is a saved recording with that input, which may be one number."""
+        folder = self.subject
+        return isinstance(folder, str | os.PathLike) and Path(folder, f"inputs/{name}.npy").exists()
+
+    def text(self, value: Any, is_input: bool = False) -> str:
         """A value as the command line takes it. An array becomes a file."""
         if isinstance(value, os.PathLike):
             return os.path.abspath(value)  # so that it is not taken for a shipped name
         if isinstance(value, str):
             return value
-        array = np.asarray(value.numpy(force=True) if hasattr(value, "detach") else value)
-        if array.ndim == 0:
+        array = as_array(value)
+        if array.ndim == 0 and not is_input:
             return str(array.item()).lower() if array.dtype == bool else str(array.item())
         self._arrays += 1
         file = self.scratch.path / f"array-{self._arrays}.npy"
-        np.save(file, np.array(array.tolist()) if array.dtype == object else array, False)
+        np.save(file, array, False)
         return str(file)
 
     def call(self, command: str, *more: str) -> tuple[int, str]:

@@ -93,7 +93,9 @@ def test_no_intermediate_of_pytorchs_is_saved(tmp_path):
 def test_the_check_finds_a_wrong_rule(spoil, monkeypatch):
     wrong = {
         "rule": {"aten_tanh": "def aten_tanh(self): return tanh(self) * 1.001\n"},
-        "ordering": {"aten_argmax": "def aten_argmax(self, dim=None): return argmax(-self, dim)\n"},
+        "ordering": {
+            "aten_argmax": "def aten_argmax(self, dim, nans): return argmax(-self, dim)\n"
+        },
     }
     for name, text in wrong.get(spoil, {}).items():
         monkeypatch.setitem(rules.functions(), name, text)
@@ -276,7 +278,8 @@ def test_compare_and_sweep_take_recordings_and_functions():
         program.metrics["accuracy"] = {64: 0.5, 512: 0.4, 2048: 0.9}[dim]
         return program
 
-    machines = hdcsim.compare(recorded(64), ["edge", "server"])
+    with pytest.warns(UserWarning, match="differ in technology"):
+        machines = hdcsim.compare(recorded(64), ["edge", "server"])
     assert list(machines.passed) == [True, True]
     assert machines.cycles[0] == recorded(64).run("edge").cycles
     grid = {"simd.width_bits": [128, 512], "dim": [64, 512, 2048]}

@@ -1,5 +1,6 @@
 """Follows PyTorch's storages, so that views and writes in place are right whatever made them."""
 
+import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -24,6 +25,8 @@ from .program import (
 from .rounding import bound_of
 
 GUARD = "  # a guard: Python read this value, and the recording holds only while it is the same"
+# So few, as in a list for a log, may differ greatly in size, and each gets a bound of its own.
+FEW_FIGURES = 16
 
 
 def real_view(tensor: Tensor) -> Tensor:
@@ -137,6 +140,10 @@ class Memory:
     def guard(self, tensor: Tensor) -> None:
         """Makes the program fault unless the machine has these values too."""
         if tensor.numel() == 0:
+            return
+        if 1 < tensor.numel() <= FEW_FIGURES and self.shadow(tensor) is not None:
+            for place in itertools.product(*map(range, tensor.shape)):
+                self.guard(tensor[place])
             return
         contents, expected = self.contents(tensor), Input.holding(tensor)
         if contents.written_by:  # a draw or a literal is no more in use than it was

@@ -20,7 +20,7 @@ from .program import RefusalError
 from .tracer import Tracer
 
 LENDS = {Tensor.numpy, Tensor.__array__, Tensor.__dlpack__}
-READS = {*LENDS, Tensor.tolist, Tensor.__reduce_ex__}
+READS = {*LENDS, Tensor.tolist}
 PRINTS = {Tensor.__repr__, Tensor.__format__}
 # These read the tensors in a list as Python would.
 FROM_LISTS = {torch.tensor, torch.as_tensor, torch.asarray, Tensor.new_tensor}
@@ -96,17 +96,37 @@ def recording_into(tracer: Tracer) -> Iterator[None]:
         watcher.guard(tensors_in([arg for arg in args if not isinstance(arg, Tensor)]), kind)
         return Tensor.as_subclass(torch._C.TensorBase.__new__(Tensor, *args, **kwargs), kind)
 
+    own_pickled = Tensor._reduce_ex_internal
+
+    def pickled(tensor: Tensor, protocol: int) -> Any:
+        if tracer.is_here():
+            watcher.guard([tensor], own_pickled)
+        return own_pickled(tensor, protocol)
+
     if not OPEN.acquire(blocking=False):
         raise Error("another recording is open; use hdcsim.region to name its parts")
     was_frozen = gc.get_freeze_count() > 0
+    dispatch_modes = torch._C._len_torch_dispatch_stack()
+    function_modes = torch._C._len_torch_function_stack()
     try:
         if not was_frozen:
             gc.freeze()  # so that the collection below passes over PyTorch's own million objects
         # The fused kernels of attention are PyTorch's choice, and no part of the user's algorithm.
-        with patch.object(Tensor, "__new__", new), sdpa_kernel(SDPBackend.MATH), watcher, tracer:
+        with (
+            patch.multiple(Tensor, __new__=new, _reduce_ex_internal=pickled),
+            sdpa_kernel(SDPBackend.MATH),
+            watcher,
+            tracer,
+        ):
             yield
         gc.collect()  # or what is alive, and so the cycles, would depend on when it last ran
     finally:
+        tracer.is_open = False
+        # Ctrl-C can come between the entry to a mode and its exit.
+        while torch._C._len_torch_dispatch_stack() > dispatch_modes:
+            torch._C._pop_torch_dispatch_stack(None)
+        while torch._C._len_torch_function_stack() > function_modes:
+            torch._C._pop_torch_function_stack()
         if not was_frozen:
             gc.unfreeze()
         OPEN.release()

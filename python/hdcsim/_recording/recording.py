@@ -1,6 +1,7 @@
 """A recording, and the result of running one."""
 
 import sys
+import warnings
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
@@ -72,7 +73,10 @@ class Recording:
         return self._tracer.memory
 
     def _built(self, statements: list[Statement], **names: Any) -> Workload:
-        metrics = {str(name): float(value) for name, value in self.metrics.items()}
+        try:
+            metrics = {str(name): float(value) for name, value in self.metrics.items()}
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise Error(f"each of a recording's metrics must be one number: {error}") from None
         return Workload(
             statements,
             parameters=self._parameters,
@@ -125,7 +129,15 @@ class Recording:
         outputs: Mapping[str, Tensor] | None = None,
     ) -> None:
         """Writes a workload that needs no Python: `-p` gives an input, `--dump` an output."""
-        inputs, outputs = inputs or {}, outputs or {}
+        inputs, outputs = ({} if given is None else given for given in (inputs, outputs))
+        if not (isinstance(inputs, Mapping) and isinstance(outputs, Mapping)):
+            raise Error('inputs and outputs are tensors by name, as in inputs={"x": x}')
+        if inputs and self._tracer and self._tracer.forked:
+            warnings.warn(
+                "another process, such as a data loader's worker, began during the recording; what "
+                "it gave back is fixed, even if it came from a named input",
+                stacklevel=2,
+            )
         for name in [*inputs, *outputs]:
             check_name(name)
         if both := inputs.keys() & outputs.keys():

@@ -1,5 +1,6 @@
 """The result of running a recording."""
 
+import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,8 @@ from .workload import Workload, label_of
 if TYPE_CHECKING:
     import pandas as pd
 
+WIDE_BOUND = 0.1
+
 
 def own_view(tensor: Tensor, what: str) -> Tensor:
     if not isinstance(tensor, Tensor) or tensor.layout != torch.strided:
@@ -36,6 +39,12 @@ class RecordedResult(Result):
         self._workload, self._tracer = workload, tracer
         super().__init__(request, {slot.buffer for slot in workload.results.values() if has_values})
         self.near_ties: int = self.metrics["near_ties"]
+        if self.passed and self.metrics["widest_bound"] > WIDE_BOUND:
+            warnings.warn(
+                f"rounding can move a result by {self.metrics['widest_bound']:.0%} of its tensor's "
+                "largest element, so the check says little about it and what follows from it",
+                stacklevel=3,
+            )
         host = self.json["host"]
         host["reference_seconds"] = host["all_reference_seconds"] = tracer.seconds
         host["speedup"] = tracer.seconds / self.seconds if self.seconds else None
@@ -63,7 +72,9 @@ class RecordedResult(Result):
         return list(dict.fromkeys("/".join(s[: n + 1]) for s in steps for n in range(len(s))))
 
     def _is_within(self, launch: str, part: str) -> bool:
-        return f"/{part}/" in f"/{launch}/"
+        """An inner region goes by its own name too, unless an outer one has that."""
+        outer = any(f"{name}/".startswith(f"{part}/") for name in self._tracer.regions)
+        return f"{launch}/".startswith(f"{part}/") if outer else f"/{part}/" in f"/{launch}/"
 
     def __contains__(self, name: str) -> bool:
         return any(self._is_within(part, name) for part in self._parts())

@@ -98,6 +98,8 @@ def expression(op: OpOverload, arguments: dict[str, Any], result: Tensor, read: 
         given["nans"] = bool(arguments["self"].isnan().any())
     for name, default in parameters.items():
         text = written(given[name], converted) if name in given else (default,)
+        if name == "nans" and not given[name] and arguments["self"].is_floating_point():
+            text = ("not recorded",)  # other inputs may have some
         if text != (default,):
             words.append((f"{name}=", *text) if default else text)
     return typed((f"aten_{name_of(op)}(", *joined(words), ")"), result.dtype, tuple(result.shape))

@@ -4,8 +4,10 @@ by Python, a write in place, or plain work for the translator."""
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from time import process_time
 from typing import Any
+from weakref import ref
 
 import torch
 from torch import Tensor
@@ -34,6 +36,11 @@ BLANKS = {"empty", "empty_like", "empty_permuted", "empty_strided", "new_empty",
 # fmt: on
 
 
+def note_fork(weak: "ref[Tracer]") -> None:
+    if (tracer := weak()) and tracer.is_open and tracer.memory.statements:
+        tracer.forked = True
+
+
 class Tracer(TorchDispatchMode):
     def __init__(self, origins: Origins) -> None:
         super().__init__()
@@ -44,10 +51,13 @@ class Tracer(TorchDispatchMode):
         self._translator = Translator(self.memory, self._inside)
         self._within: list[OpOverload] = []
         self._process = os.getpid()
+        self.is_open = True
+        self.forked = False  # when there were results, which another process could then read unseen
+        os.register_at_fork(before=partial(note_fork, ref(self)))
 
     def is_here(self) -> bool:
         """False in a data loader's worker, whose tensors come from outside like any others."""
-        return os.getpid() == self._process
+        return self.is_open and os.getpid() == self._process
 
     def finish(self) -> None:
         self._translator.last_mask = None
@@ -109,6 +119,16 @@ class Tracer(TorchDispatchMode):
         if ops.writes(op, args):
             return self._in_place(op, args, kwargs)
         result = self._carry_out(op, args, kwargs)
+        try:
+            self._translate(op, args, kwargs, result)
+        except (IndexError, RuntimeError, ValueError) as error:
+            if isinstance(error, Error | RefusalError):
+                raise
+            raise RefusalError(f"its rule does not cover these operands ({error})") from error
+        return result
+
+    def _translate(self, op: OpOverload, args: Args, kwargs: Kwargs, result: Any) -> None:
+        name, given = ops.name_of(op), tensors_in([args, kwargs])
         sources = {id(part.untyped_storage()) for part in ops.dense_parts(given)}
         made = [plain(t) for t in ops.dense_parts(result) if t.numel() > 0 and not t.is_meta]
         made = [tensor for tensor in made if id(tensor.untyped_storage()) not in sources]
@@ -120,7 +140,6 @@ class Tracer(TorchDispatchMode):
         elif made or torch.Tag.data_dependent_output in op.tags:
             self._translator.compute(op, *mapped(plain, [args, kwargs, result]))
             self._made(made)
-        return result
 
     def _carry_out(self, op: OpOverload, args: Args, kwargs: Kwargs) -> Any:
         start = process_time()

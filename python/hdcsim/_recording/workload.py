@@ -98,6 +98,9 @@ class Workload:
         self._sources: dict[View, tuple[Slot, Layout]] = {}
         self._buffers: dict[str, list[Slot]] = {}
         self._make_buffers()
+        self._varying: set[Variable] = (
+            set()
+        )  # so far in the program, those that a named input reaches
 
     def _new_name(self, stem: str) -> str:
         self._counts[stem] += 1
@@ -191,6 +194,10 @@ class Workload:
     def _text(self, text: Text) -> str:
         return "".join(part if isinstance(part, str) else self._view(part) for part in text)
 
+    def _varies(self, view: View) -> bool:
+        named = view in self._sources and self._sources[view][0].buffer in self.inputs
+        return named or view.variable in self._varying
+
     def _lines_of(self, statement: Statement) -> Iterator[str]:
         value, target = self._text(statement.value), statement.target
         if target is None:
@@ -206,9 +213,11 @@ class Workload:
         else:
             name = self._names[target] = self._names.get(target) or self._new_name("t")
             yield f"{name}{self._text(statement.place) or ' ='} {value}"
+        if any(map(self._varies, statement.reads())):
+            self._varying.add(target)
         if statement.settled:
-            yield "if recorded:  # at a near tie, it goes on as PyTorch did"
-            yield f"    {name} = {self._text(statement.settled)}"
+            when = "if recorded: " if target in self._varying else ""
+            yield f"{when}{name} = {self._text(statement.settled)}  # at a near tie, as PyTorch did"
         if statement in self.results:
             yield f"{self.results[statement]} = {name}"
 

@@ -26,7 +26,7 @@ SHORT: dict[str, Decomposition] = {
     "erfc": lambda x: 1 - x.erf(),
     "hypot": lambda a, b: (a * a + b * b).sqrt(),
     "angle": lambda x: (x < 0) * math.pi,
-    "fmod": lambda a, b: a - b * torch.div(a, b, rounding_mode="trunc"),
+    "fmod": lambda a, b: whole_quotient(a, b, "trunc")[1],
     "__lshift__": torch.bitwise_left_shift,
     "__rshift__": torch.bitwise_right_shift,
 }
@@ -38,12 +38,22 @@ def axes_of(x: Tensor, dim: int | Sequence[int] | None) -> list[int]:
     return sorted(axis % x.ndim for axis in given) if given and x.ndim else list(range(x.ndim))
 
 
+def whole_quotient(a: Any, b: Any, rounding: str) -> tuple[Tensor, Tensor]:
+    """And what remains. PyTorch's are exact, which for narrower floats they are in 64 bits."""
+    dtype = torch.result_type(a, b)
+    a, b = (torch.as_tensor(x, dtype=dtype) for x in (a, b))
+    if dtype.is_floating_point:
+        a, b = a.double(), b.double()
+    quotient = getattr(a / b, rounding)() if a.is_floating_point() else div(a, b, rounding)
+    return quotient.to(dtype), (a - b * quotient).to(dtype)
+
+
 @decomposes
 def div(a: Tensor, b: Any, rounding_mode: str | None = None) -> Any:
     if rounding_mode is None:
         return NotImplemented
     if torch.result_type(a, b).is_floating_point:
-        return getattr(a / b, rounding_mode)()
+        return a // b if rounding_mode == "floor" else (a / b).trunc()
     quotient = a // b
     return (
         quotient if rounding_mode == "floor" else quotient + ((quotient < 0) & (quotient * b != a))
@@ -52,12 +62,14 @@ def div(a: Tensor, b: Any, rounding_mode: str | None = None) -> Any:
 
 @decomposes
 def floor_divide(a: Tensor, b: Any) -> Any:
-    return (a / b).floor() if torch.result_type(a, b).is_floating_point else NotImplemented
+    floats = torch.result_type(a, b).is_floating_point
+    return whole_quotient(a, b, "floor")[0] if floats else NotImplemented
 
 
 @decomposes
 def remainder(a: Any, b: Any) -> Any:
-    return a - b * (a / b).floor() if torch.result_type(a, b).is_floating_point else NotImplemented
+    floats = torch.result_type(a, b).is_floating_point
+    return whole_quotient(a, b, "floor")[1] if floats else NotImplemented
 
 
 @decomposes
@@ -77,7 +89,8 @@ def atan2(y: Tensor, x: Tensor) -> Tensor:
 
 def extreme(x: Tensor, dim: int | None, keepdim: bool, name: str) -> Any:
     values = getattr(x, f"a{name}")([] if dim is None else dim, keepdim)
-    return values if dim is None else (values, getattr(x, f"arg{name}")(dim, keepdim))
+    numbers = x.byte() if x.dtype == torch.bool else x
+    return values if dim is None else (values, getattr(numbers, f"arg{name}")(dim, keepdim))
 
 
 @decomposes

@@ -158,12 +158,11 @@ def stack(parts: Sequence[Tensor], dim: int = 0) -> Any:
         return NotImplemented
     offsets = [int(part.storage_offset()) for part in parts]
     step = math.gcd(*(offset - offsets[0] for offset in offsets)) or 1
-    rows = [offset // step for offset in offsets]
-    table = first.as_strided(
-        [max(rows) + 1, *first.shape], [step, *first.stride()], offsets[0] % step
-    )
-    if rows == list(range(rows[0], rows[0] + len(rows))):
-        return table[rows[0] :].movedim(0, dim)
+    start = min(offsets)
+    rows = [(offset - start) // step for offset in offsets]
+    table = first.as_strided([max(rows) + 1, *first.shape], [step, *first.stride()], start)
+    if rows == list(range(len(rows))):
+        return table.movedim(0, dim)
     return table.index_select(0, torch.tensor(rows)).movedim(0, dim)
 
 
