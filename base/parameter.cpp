@@ -116,9 +116,12 @@ Parameter& find_parameter(std::vector<Parameter>& parameters, std::string_view k
     keys.push_back(parameter.key);
   }
   const std::string hint = suggestion(key, keys);
-  throw InputError(where,
-                   fmt::format("unknown parameter '{}'{}", key,
-                               hint.empty() ? "; `hdcsim show` lists the known ones" : hint));
+  throw InputError(
+      where,
+      fmt::format("unknown parameter '{}'{}", key,
+                  hint.empty()
+                      ? "; `hdcsim show`, or a shipped file of this kind, lists the known ones"
+                      : hint));
 }
 
 Assignment Assignment::parse(const std::string& option, const std::string& text) {

@@ -32,7 +32,7 @@ void read_settings(const Node& node, const std::string& key, const fs::path& bes
   if (parameter.kind != Parameter::Kind::path) return;
   // Anything but a bare name is a file, which is found from the one that names it.
   const fs::path named = parameter.text();
-  if (named != named.stem()) parameter.value = (beside / named).string();
+  if (named != named.stem()) parameter.value = fs::absolute(beside / named).string();
 }
 
 Preset read_extended(const fs::path& path, const PresetKind& kind,

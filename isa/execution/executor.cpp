@@ -65,8 +65,9 @@ class Executor::LiveGroup : public GroupOf<LiveThread> {
 };
 
 Executor::Executor(const Program& launched, const Launch& grid, const std::vector<Buffer>& buffers,
-                   std::vector<ExecutionObserver*> observers)
+                   std::vector<ExecutionObserver*> observers, InexactHardware* inexact)
     : LaunchSource(launched, grid), buffers_(buffers), observers_(std::move(observers)) {
+  workbench_.inexact = inexact;
   for (ExecutionObserver* observer : observers_) observer->launch_started(*this);
 }
 

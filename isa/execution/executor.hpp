@@ -19,7 +19,7 @@ class ExecutionObserver {
 class Executor : public LaunchSource {
  public:
   Executor(const Program& launched, const Launch& grid, const std::vector<Buffer>& buffers,
-           std::vector<ExecutionObserver*> observers = {});
+           std::vector<ExecutionObserver*> observers = {}, InexactHardware* inexact = nullptr);
 
   std::unique_ptr<GroupSource> open(std::uint64_t group) override;
   [[nodiscard]] std::uint64_t saturations() const override { return workbench_.saturations; }

@@ -23,6 +23,22 @@ struct alignas(64) VectorRegister {
 
 using FlagRegister = std::array<std::uint64_t, kMaxVectorLength / 64>;
 
+struct InexactHardware;
+
+/// Rows that an instruction has named, for later ones to read.
+struct Table {
+  std::span<const std::byte> bytes;  ///< empty if they are random
+  std::uint32_t rows = 0;
+  std::uint64_t seed = 0;
+  std::uint64_t stream = 0;
+  bool weights = false;  ///< for products; otherwise items
+  bool by_columns = false;
+  Type type = Type::b1;
+  std::uint32_t bits = 1;  ///< of an element's magnitude
+  std::uint32_t dimension = 0;
+  std::uint64_t handle = 0;
+};
+
 /// Working space and tallies that all the threads of a launch share.
 struct Workbench {
   std::array<VectorRegister, 3> broadcasts;  ///< scalar operands, spread over the lanes
@@ -31,6 +47,9 @@ struct Workbench {
   std::array<std::uint64_t, kMaxVectorLength> lane_addresses{};
   Bits bits;
   std::map<std::pair<std::uint64_t, std::uint32_t>, std::vector<std::uint32_t>> permutations;
+  CounterRegister local_counters;
+  std::pair<std::string, std::vector<std::int16_t>> weights;  ///< the last matrix, after its key
+  InexactHardware* inexact = nullptr;
   std::uint64_t saturations = 0;  ///< counter updates that were clipped
 };
 
@@ -57,6 +76,7 @@ struct Thread {
   std::vector<CounterRegister> counters;
   std::array<std::uint64_t, Operand::kSpare + 1> scalars{};
   std::array<std::uint64_t, kMaxLoopDepth> loop_counts{};
+  std::map<std::uint8_t, Table> tables;  ///< by the scalar register that names each
 
   /// Sets the dimension and clears the hypervector and counter registers.
   void set_dimension(std::uint32_t new_dimension);

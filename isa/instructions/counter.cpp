@@ -162,7 +162,7 @@ Family counter_family() {
     {"czero", "cd", kCount, plain<zero>(kWidths, Type::i32), "Zero the counters and set their width."},
     {"cadd", "cm, ha, ~weight=1", kCount, plain<bundle<1>>(), "Bundle: add the weight where a is 1, and subtract it where a is 0."},
     {"csub", "cm, ha, ~weight=1", kCount, plain<bundle<-1>>(), "The opposite of `cadd`."},
-    {"cmerge", "cm, ca, ~weight=1", kSimd, hot<merge>(), "Add weight * a."},
+    {"cmerge", "cm, ca, ~weight=1", elementwise("simd_scale"), hot<merge>(), "Add weight * a."},
     {"cbind", "cm, ha", kCount, hot<bind>(), "Negate the counters where a is 1, as `hbind` would flip them."},
     {"cthreshold", "hd, ca, hb", kCount, plain<threshold>(), "1 where a is above 0, 0 where it is below, and b where it is 0."},
     {"cdot", "rd, ca, hb", reducing("dot"), hot<dot_bits>(), "The dot product of a with bipolar b."},

@@ -22,6 +22,7 @@ Family atomic_family();
 Family tile_family();
 Family hypervector_family();
 Family counter_family();
+Family stationary_family();
 
 /// One function, which looks at the instruction's type if the row allows any.
 template <Execute Function>

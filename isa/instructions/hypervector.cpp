@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/file.hpp"
+#include "isa/execution/inexact.hpp"
 #include "isa/instructions/arithmetic.hpp"
 #include "isa/instructions/families.hpp"
 
@@ -151,6 +153,28 @@ void count(Thread& t, const Instruction& i) { give(t, i, count_ones(t.hyper(i.op
 void hamming(Thread& t, const Instruction& i) { give(t, i, distance(t, i)); }
 void dot(Thread& t, const Instruction& i) { give(t, i, t.dimension - 2 * distance(t, i)); }
 
+/// The bipolar dot products with each candidate, as an analogue associative memory reads them.
+std::vector<std::int64_t> analogue_dots(Thread& t, BitView query,
+                                        std::span<const std::byte> table) {
+  const auto candidates = static_cast<std::uint32_t>(table.size() / stored_bytes(t));
+  const auto matrix = [&] {
+    Matrix classes{t.dimension, candidates, 1};
+    classes.weights.resize(std::size_t{t.dimension} * candidates);
+    for (std::size_t n = 0; n < candidates; ++n) {
+      read_stored(t, scratch(t), &table[n * stored_bytes(t)]);
+      for (std::size_t at = 0; at < t.dimension; ++at)
+        classes.weights[at * candidates + n] = bit_at(t.workbench.bits, at) ? 1 : -1;
+    }
+    return classes;
+  };
+  std::vector<std::int32_t> signs(t.dimension);
+  for (std::size_t at = 0; at < signs.size(); ++at) signs[at] = bit_at(query, at) ? 1 : -1;
+  InexactHardware& hardware = *t.workbench.inexact;
+  const std::string key = std::to_string(t.dimension) + " " +
+                          content_hash({reinterpret_cast<const char*>(table.data()), table.size()});
+  return hardware.programmed(hardware.search.value(), key, matrix).multiply(signs, 1);
+}
+
 void search(Thread& t, const Instruction& i) {
   const std::uint32_t candidates =
       t.bounded(i.operands[4], "the number of candidates", 1, kMaxRows);
@@ -159,9 +183,14 @@ void search(Thread& t, const Instruction& i) {
       t.memory.locate(t.address(i.operands[3]), candidates * bytes, t.record.access);
   std::uint64_t nearest = 0;
   std::uint64_t least = std::numeric_limits<std::uint64_t>::max();
+  const bool analogue = t.workbench.inexact != nullptr && t.workbench.inexact->search && !i.skipped;
+  std::vector<std::int64_t> dots;
+  if (analogue) dots = analogue_dots(t, t.hyper(i.operands[2]), {first, candidates * bytes});
   for (std::size_t n = 0; n < candidates && !i.skipped; ++n) {
     read_stored(t, scratch(t), first + n * bytes);
-    const std::uint64_t apart = hamming_distance(t.hyper(i.operands[2]), t.workbench.bits);
+    const std::uint64_t apart =
+        analogue ? std::clamp<std::int64_t>((t.dimension - dots[n]) / 2, 0, t.dimension)
+                 : hamming_distance(t.hyper(i.operands[2]), t.workbench.bits);
     if (apart < least) nearest = n;
     least = std::min(least, apart);
   }

@@ -63,21 +63,26 @@ Semantics tree() {
 
 Family reduction_family() {
   using enum Leaves;
-  constexpr Traits kTree = reducing("reduce", field::kSize | field::kResults);
+  const auto through = [](std::string_view timing) {
+    Traits traits = reducing(timing, field::kSize | field::kResults);
+    traits.float_timing = "reduce_float";
+    return traits;
+  };
+  const Traits tree_traits = through("reduce");
   // clang-format off
   return {"Reductions", "Each is a halving tree. Of n values, with h = n / 2 rounded up, value i is a and value i + h is b; an odd middle value passes through. `vrows` and `vcolumns` see the lanes as a row-major matrix of the given width, and write their results from lane 0.", {
-    {"vreduce.add", "rd, vs", kTree, tree<kAdd, scalar>(), "The sum of the lanes."},
-    {"vreduce.mul", "rd, vs", kTree, tree<kMul, scalar>(), "Their product."},
-    {"vreduce.max", "rd, vs", kTree, tree<kMax, scalar>(), "Their maximum, by a > b ? a : b."},
-    {"vreduce.min", "rd, vs", kTree, tree<kMin, scalar>(), "Their minimum, by a < b ? a : b."},
-    {"vrows.add", "vd, vs, width", kTree, tree<kAdd, one_per_row>(), "The sum of each row."},
-    {"vrows.mul", "vd, vs, width", kTree, tree<kMul, one_per_row>(), "The product of each row."},
-    {"vrows.max", "vd, vs, width", kTree, tree<kMax, one_per_row>(), "The maximum of each row."},
-    {"vrows.min", "vd, vs, width", kTree, tree<kMin, one_per_row>(), "The minimum of each row."},
-    {"vcolumns.add", "vd, vs, width", kTree, tree<kAdd, one_per_column>(), "The sum of each column."},
-    {"vcolumns.mul", "vd, vs, width", kTree, tree<kMul, one_per_column>(), "The product of each column."},
-    {"vcolumns.max", "vd, vs, width", kTree, tree<kMax, one_per_column>(), "The maximum of each column."},
-    {"vcolumns.min", "vd, vs, width", kTree, tree<kMin, one_per_column>(), "The minimum of each column."},
+    {"vreduce.add", "rd, vs", tree_traits, tree<kAdd, scalar>(), "The sum of the lanes."},
+    {"vreduce.mul", "rd, vs", through("reduce_product"), tree<kMul, scalar>(), "Their product."},
+    {"vreduce.max", "rd, vs", tree_traits, tree<kMax, scalar>(), "Their maximum, by a > b ? a : b."},
+    {"vreduce.min", "rd, vs", tree_traits, tree<kMin, scalar>(), "Their minimum, by a < b ? a : b."},
+    {"vrows.add", "vd, vs, width", tree_traits, tree<kAdd, one_per_row>(), "The sum of each row."},
+    {"vrows.mul", "vd, vs, width", tree_traits, tree<kMul, one_per_row>(), "The product of each row."},
+    {"vrows.max", "vd, vs, width", tree_traits, tree<kMax, one_per_row>(), "The maximum of each row."},
+    {"vrows.min", "vd, vs, width", tree_traits, tree<kMin, one_per_row>(), "The minimum of each row."},
+    {"vcolumns.add", "vd, vs, width", tree_traits, tree<kAdd, one_per_column>(), "The sum of each column."},
+    {"vcolumns.mul", "vd, vs, width", tree_traits, tree<kMul, one_per_column>(), "The product of each column."},
+    {"vcolumns.max", "vd, vs, width", tree_traits, tree<kMax, one_per_column>(), "The maximum of each column."},
+    {"vcolumns.min", "vd, vs, width", tree_traits, tree<kMin, one_per_column>(), "The minimum of each column."},
   }};
   // clang-format on
 }

@@ -43,7 +43,7 @@ const std::vector<Family>& instruction_table() {
   static const std::vector<Family> table{
       control_family(), scalar_family(),      vector_family(),  flag_family(),
       lane_family(),    reduction_family(),   memory_family(),  atomic_family(),
-      tile_family(),    hypervector_family(), counter_family(),
+      tile_family(),    hypervector_family(), counter_family(), stationary_family(),
   };
   return table;
 }

@@ -39,6 +39,10 @@ Architecture Architecture::load(const std::string& name_or_path,
 }
 
 void Architecture::set(const Assignment& assignment) {
+  // A file's voltage is for the file's technology.
+  if (assignment.key == "technology" && assignment.value != parameter("technology").text() &&
+      parameter("voltage").origin.line > 0)
+    set({"voltage", "0", assignment.option});
   find_parameter(parameters_, assignment.key, assignment.where())
       .set_from_text(assignment.value, assignment.where());
 }

@@ -3,12 +3,17 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "base/preset.hpp"
 
 namespace hdcsim {
+
+namespace custom {
+struct Modules;
+}
 
 inline constexpr int kArchitectureFormat = 1;
 
@@ -50,6 +55,7 @@ class Architecture {
 
   std::string name = "default";
   std::string description;
+  std::shared_ptr<const custom::Modules> modules;  ///< the user's own, in place of units
 
  private:
   std::vector<Parameter> parameters_;

@@ -7,9 +7,20 @@
 
 namespace hdcsim {
 
-/// The machine cannot do what an instruction asks. Its core adds the source line.
+/// The machine cannot do what an instruction asks. Whoever gave it the work adds the line.
 struct Unfit : InputError {
   using InputError::InputError;
+
+  [[nodiscard]] InputError at(const Architecture& machine, const std::string& source) const {
+    return InputError("'" + machine.name + "' cannot run this: " + what() + "\n  " + source);
+  }
+};
+
+/// Is told of each write of any core, in the order of their cycles.
+class WriteWatcher {
+ public:
+  virtual ~WriteWatcher() = default;
+  virtual void written(const Access& access) = 0;
 };
 
 /// What every block of one machine is built with.
@@ -18,6 +29,7 @@ struct Context {
   const MachineOptions& options;
   Statistics& statistics;
   Clock& clock;
+  std::vector<WriteWatcher*>& write_watchers;
   std::uint32_t cluster = 0;  ///< that the block is in
   std::uint32_t actor = 0;    ///< its number in the clock, if it acts by itself
 };

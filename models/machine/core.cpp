@@ -27,6 +27,7 @@ Declarations core_declarations() {
     cycles_parameter("scalar.divide_latency", 16, "Of division, modulo and square root."),
   }, .counters = {
     {"core.spilled_bytes", "bytes", "Of register state moved because it does not fit."},
+    {"core.unit_bits", "bits", "Of registers that the encoder, the associative memory and the crossbar read or wrote."},
     {"core.swaps", "threads", "Put back into a slot."},
     {"core.emulated_steps", "steps", "Of integer work that stood in for logic which the core lacks."},
     {"scalar.operations", "operations", "Of integer and logic work."},
@@ -67,6 +68,7 @@ Core::Core(const sc_core::sc_module_name& name, const Context& context, const Un
 }
 
 void Core::end_of_elaboration() {
+  observed_ = !context_.options.observers.empty() || !context_.write_watchers.empty();
   add_own_routes();
   for (const auto& unit : units_) unit->add_routes(routes_);
   for (const auto& unit : common_) unit->add_routes(routes_);

@@ -60,7 +60,7 @@ class Core : public Block, public Actor {
   Wait move_state(const Record& record, Cycle cycle, ThreadState& state);
 
   // What every instruction needs comes first, to share the host's cache lines.
-  const bool observed_ = !context_.options.observers.empty();
+  bool observed_ = false;
   bool running_ = false;
   const Cause issue_cause_ = cause_named("issue");
   Cause stall_cause_{};

@@ -95,11 +95,15 @@ void describe_registers(Bill& bill) {
   bill.charge("reduction.bits", read);
   bill.charge("tile.operand_bits", read);
   bill.charge("tile.sum_bits", (read + write) / 2);
+  bill.charge("core.unit_bits", (read + write) / 2);
   bill.charge("load_store.loaded_bytes", 8 * write);
   bill.charge("load_store.stored_bytes", 8 * read);
   const double flags =
       bill.size("core.thread_slots") * bill.size("flags.count") * bill.size("flags.bits");
-  bill.in_each_core(file + 3 * at_once * way + bill.flip_flops(flags));
+  // The stages before a pipe's first, whose time a bypass hides from dependent instructions.
+  constexpr double kReadStages = 3;
+  const Circuit ways = bill.within(kReadStages, "core.register_bytes", way, 0, bank.nanoseconds);
+  bill.in_each_core(file + 3 * at_once * ways + bill.flip_flops(flags));
 }
 
 }  // namespace hdcsim

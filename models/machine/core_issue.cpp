@@ -3,8 +3,6 @@
 // cycles since the last issue are put down to whatever that instruction waited for longest.
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "models/machine/core.hpp"
 
 namespace hdcsim {
@@ -21,8 +19,7 @@ namespace hdcsim {
     try {
       issue(*thread, cycle);
     } catch (const Unfit& unfit) {
-      throw InputError(fmt::format("'{}' cannot run this: {}\n  {}", context_.architecture.name,
-                                   unfit.what(), launch_->program.source_of(instruction)));
+      throw unfit.at(context_.architecture, launch_->program.source_of(instruction));
     }
   }
   running_ = false;
@@ -98,6 +95,9 @@ void Core::note_issue(HardwareThread& thread, Cycle cycle, Cycle done) {
 }
 
 [[gnu::noinline]] void Core::notify(const HardwareThread& thread, Cycle cycle, Cycle done) const {
+  if (const Access* written = thread.record->written()) {
+    for (WriteWatcher* watcher : context_.write_watchers) watcher->written(*written);
+  }
   for (MachineObserver* observer : context_.options.observers) {
     observer->issued({number(), thread.group_index, thread.index, *thread.record, cycle, done,
                       stalled_, stall_cause_});

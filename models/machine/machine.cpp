@@ -54,7 +54,7 @@ struct Machine::Parts {
         options(std::move(chosen)),
         clock("clock", architecture.real("clock_ghz"), count_actors(architecture),
               options.run_ahead ? kQuantum : 1),
-        context{architecture, options, statistics, clock},
+        context{architecture, options, statistics, clock, write_watchers},
         memory("memory", context),
         clusters(architecture.integer("clusters")) {
     for (std::size_t built = 0; built < clusters.size(); ++built) {
@@ -82,6 +82,7 @@ struct Machine::Parts {
   MachineOptions options;
   Statistics statistics = Statistics::declared();
   Clock clock;
+  std::vector<WriteWatcher*> write_watchers;
   Context context;
   GlobalMemory memory;
   std::vector<std::unique_ptr<Cluster>> clusters;

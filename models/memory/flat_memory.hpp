@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "models/kernel/block.hpp"
-#include "models/kernel/interfaces.hpp"
+#include "models/memory/atomic_unit.hpp"
 
 namespace hdcsim {
 
@@ -18,10 +18,12 @@ class FlatMemory : public Block, public MemoryLevel {
 
  private:
   bool bounded_ = choice("global.model") == "sram";
-  Cycle latency_ = integer("global." + choice("global.model") + "_latency");
+  Cycle latency_ = integer(bounded_ ? "global.sram_latency" : "global.ideal_latency");
   std::uint64_t bytes_ = integer("global.sram_bytes");
   std::uint64_t line_bytes_ = integer("global.line_bytes");
   std::unordered_set<std::uint64_t> lines_used_;
+  bool queues_atomics_ = choice("global.model") != "ideal";
+  AtomicUnit atomics_{context_};
 };
 
 }  // namespace hdcsim

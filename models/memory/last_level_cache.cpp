@@ -12,13 +12,13 @@ double last_level_bandwidth(const Architecture& architecture) {
 
 /// With the atomic unit.
 void describe_last_level(Bill& bill) {
-  if (!has_dram(bill.architecture)) return;
+  if (bill.is("global.model", "ideal")) return;
   const Circuit atomic =
       bill.within("llc.atomic.same_interval", bill.adder(32), 32) +
       bill.within("llc.atomic.latency", bill.muxes(64, 4), 32, bill.adder(32).nanoseconds);
   bill.charge("llc.atomic.operations", atomic.picojoules);
   bill.once((1 + 1 / bill.size("llc.atomic.interval")) * atomic);
-  if (bill.size("llc.bytes") == 0) return;
+  if (!has_dram(bill.architecture) || bill.size("llc.bytes") == 0) return;
   const CacheArrays cache(bill, "llc", bill.size("llc.bytes_per_cycle"),
                           2 * bill.wires(1, bill.chip_mm).nanoseconds);
   for (const char* request : {"llc.hits", "llc.misses"}) bill.charge(request, cache.look_up);

@@ -1,9 +1,27 @@
 #include "models/physical/die.hpp"
 
+#include "models/kernel/modules.hpp"
 #include "models/physical/bill.hpp"
 
 namespace hdcsim {
 namespace {
+
+/// A user's module has its own area and energy. Returns whether one stands in for this unit.
+bool describe_module(Bill& bill, const std::string& unit) {
+  const custom::Modules* modules = bill.architecture.modules.get();
+  const auto describe = [&](const auto& module, bool in_core) {
+    if (!module.make) return false;
+    const Circuit circuit{.square_um = module.square_mm * 1e6};
+    in_core ? bill.in_each_core(circuit) : bill.in_each_cluster(circuit);
+    bill.charge(module_counter(unit).key, 1e-3);
+    return true;
+  };
+  if (modules == nullptr) return false;
+  if (unit == "tile") return describe(modules->tile, bill.is("tile.placement", "core"));
+  if (unit == "shared") return describe(modules->shared, false);
+  if (unit == "am") return describe(modules->am, true);
+  return unit == "classes" && modules->am.make;
+}
 
 /// `plan` gives the lengths of the wires, and is then replaced by what these units add up to.
 std::vector<DieUnit> price_units(const Architecture& machine, const Parts& parts, FloorPlan& plan) {
@@ -12,7 +30,7 @@ std::vector<DieUnit> price_units(const Architecture& machine, const Parts& parts
   for (const Declarations& block : all_declarations()) {
     for (const auto& [name, describe] : block.costs) {
       Bill bill(machine, parts, plan, units.emplace_back(DieUnit{name}), found);
-      describe(bill);
+      if (!describe_module(bill, name)) describe(bill);
     }
   }
   plan = found;

@@ -58,6 +58,12 @@ class Parts {
   /// Of requests, in flip-flops. A use puts one in and takes one out.
   [[nodiscard]] Circuit queue(double entries) const;
 
+  // in_memory_array.cpp
+  /// From the sum of so many rows to a number.
+  [[nodiscard]] Circuit converter(double bits, double rows) const;
+  /// From a number to a voltage. One bit needs none.
+  [[nodiscard]] Circuit row_driver(double bits) const;
+
   /// The circuit, or `copies` of the block that the technology's file gives under these keys.
   [[nodiscard]] Circuit unless_given(const Circuit& circuit, const std::string& area_key,
                                      const std::string& energy_key, double copies = 1) const;

@@ -25,6 +25,8 @@ Keys primitive_keys() {
     "memory.area", "memory.energy", "memory.delay", "memory.leakage",
     "low_leakage.threshold", "low_leakage.delay", "low_leakage.energy", "low_leakage.leakage",
     "sleep.area", "sleep.logic", "sleep.state", "sleep.wake",
+    "array.converter", "array.cell", "array.activity", "array.delay",
+    "pcm.area", "pcm.read_energy", "pcm.write_energy", "pcm.write_delay",
     "energy.dram.hbm", "energy.dram.lpddr", "energy.dram.ddr", "area.dram_pin", "area.shared_datapath"};
   // clang-format on
 }
@@ -49,8 +51,11 @@ std::vector<Parameter> declared_figures() {
     for (const std::string& key : keys) {
       const bool divides = key.starts_with("supply.") || key.starts_with("gate.") ||
                            key.starts_with("energy.sram_") || key.ends_with(".delay") ||
-                           key == "layout.density";
-      const double most = key == "area.shared_datapath" ? 1 : key.ends_with("threshold") ? 2 : 1e12;
+                           key == "layout.density" || key == "memory.energy";
+      const bool share = key == "area.shared_datapath" || key == "layout.density" ||
+                         key == "sleep.logic" || key == "sleep.state" || key == "array.activity";
+      const bool volts = key.starts_with("supply.") || key.ends_with("threshold");
+      const double most = share ? 1 : volts ? 5 : 1e12;
       figures.push_back(real_parameter(key, std::nan(""), divides ? 1e-9 : 0, most, "", ""));
     }
   }
@@ -70,6 +75,9 @@ void add_primitives(Technology& old, const Technology& base) {
     scaled(key, old.figure("area.add") / kAdderArea);
   for (const char* key : {"gate.energy", "memory.energy"})
     scaled(key, old.figure("energy.add") / kAdderEnergy);
+  // A gate's delay goes with its side.
+  for (const char* key : {"gate.delay", "memory.delay"})
+    scaled(key, std::sqrt(old.figure("area.add") / kAdderArea));
   old.figures.insert(base.figures.begin(), base.figures.end());
 }
 
@@ -103,14 +111,25 @@ Technology load_technology(const std::string& name_or_path, const std::filesyste
       technology.figures[entry.key] = value;
   }
   const auto has = [&](const std::string& key) { return technology.figures.contains(key); };
-  if (!has("gate.area") && std::ranges::all_of(block_keys(), has))
-    add_primitives(technology, load_technology("45nm", folder));
-  for (const std::string& key : primitive_keys()) {
-    if (has(key)) continue;
+  const auto require = [&](const Keys& keys) {
+    const auto missing = std::ranges::find_if_not(keys, has);
+    if (missing == keys.end()) return;
     throw InputError({path.string()},
-                     fmt::format("'{}' is missing; give it, or start from a shipped table with "
-                                 "extends = \"45nm\"",
-                                 key));
+                     fmt::format("'{}' is missing; give it, or start from a shipped "
+                                 "table with extends = \"45nm\"",
+                                 *missing));
+  };
+  if (!has("gate.area") && std::ranges::any_of(block_keys(), has)) {
+    require(block_keys());
+    add_primitives(technology, load_technology("45nm", folder));
+  }
+  require(primitive_keys());
+  for (const auto& [low, high] : {std::pair{"supply.least", "supply.nominal"},
+                                  {"supply.nominal", "supply.most"},
+                                  {"supply.threshold", "supply.nominal"},
+                                  {"low_leakage.threshold", "supply.nominal"}}) {
+    if (technology.figure(low) > technology.figure(high))
+      throw InputError({path.string()}, fmt::format("'{}' is above '{}'", low, high));
   }
   return technology;
 }

@@ -8,6 +8,7 @@
 #include "sim/embedding/control_registers.hpp"
 #include "sim/embedding/loading.hpp"
 #include "sim/embedding/platform_memory.hpp"
+#include "sim/run/inexact_run.hpp"
 #include "sim/run/launches.hpp"
 
 namespace hdcsim {
@@ -100,7 +101,12 @@ RunResult Accelerator::Parts::simulate(tlm::tlm_fw_transport_if<>& target,
   RunResult found{job.workload.name, job.workload.parameters, job.hashes, architecture};
   add_copying(found, "copy-in", loading, cause_named("idle"));
 
-  run_launches(job, {.max_cycles = max_cycles, .external_memory = &outside}, found);
+  std::optional<InexactHardware> hardware = inexact_hardware(architecture);
+  run_launches(job,
+               {.max_cycles = max_cycles,
+                .external_memory = &outside,
+                .inexact = hardware ? &*hardware : nullptr},
+               found);
   add_copying(found, "write-back", outside.write_back(found.total.cycles - loading),
               cause_named("drain"));
   found.add_findings(job);

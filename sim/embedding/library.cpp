@@ -1,9 +1,11 @@
 // What hdcsim.hpp declares.
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
 #include "base/file.hpp"
+#include "include/hdcsim/module.hpp"
 #include "sim/embedding/loading.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/tools/summary/check_text.hpp"
@@ -37,6 +39,17 @@ Study study_of(const Setup& setup, const std::function<RunResult(const RunOption
   return study({}, options, {}, simulate);
 }
 
+template <class Operation>
+void require_unit(const custom::Replacement<Operation>& module, const Architecture& architecture,
+                  std::string_view key, std::string_view absent) {
+  if (module.make && architecture.parameter(key).text() == absent) {
+    throw InputError(fmt::format("a module has no unit to replace: '{}' has {} = {}",
+                                 architecture.name, key, absent));
+  }
+  if (!(module.square_mm >= 0) || std::isinf(module.square_mm))
+    throw InputError("a module's area must be a number from 0");
+}
+
 }  // namespace
 
 Architecture architecture_of(const Setup& setup) {
@@ -62,9 +75,15 @@ std::vector<BufferData> buffers_of(const Job& job) {
   return copies;
 }
 
-Result run(const std::string& workload, const Setup& setup) {
+Result run(const std::string& workload, const Setup& setup) { return run(workload, setup, {}); }
+
+Result run(const std::string& workload, const Setup& setup, const custom::Modules& modules) {
   return with_public_errors([&] {
-    const Architecture architecture = architecture_of(setup);
+    Architecture architecture = architecture_of(setup);
+    require_unit(modules.tile, architecture, "tile.placement", "none");
+    require_unit(modules.am, architecture, "am.kind", "none");
+    require_unit(modules.shared, architecture, "shared.bytes", "0");
+    architecture.modules = std::make_shared<custom::Modules>(modules);
     const auto parts = std::make_shared<Result::Parts>();
     Job& job = parts->job.emplace(job_of(workload, setup));
     parts->study =

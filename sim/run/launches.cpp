@@ -61,7 +61,8 @@ void run_launches(Job& job, const RunOptions& options, RunResult& result,
   const std::vector<Buffer> memory = job.memory();
   const auto open = [&](std::size_t i) {
     if (before_each) before_each(job.launches[i]);
-    return std::make_unique<Executor>(job.program, job.launches[i], memory, observers);
+    return std::make_unique<Executor>(job.program, job.launches[i], memory, observers,
+                                      options.inexact);
   };
   const auto survey = [&](const Launch& launch, std::uint64_t limit) {
     const bool may_skip = job.timing_plan && job.timing_plan->skippable.contains(launch.kernel);

@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "models/memory/dram.hpp"
+#include "sim/run/inexact_run.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/launches.hpp"
 #include "sim/run/writes.hpp"
@@ -110,6 +111,17 @@ void RunResult::add_launch(const std::string& name, const Statistics& statistics
 
 void RunResult::add_findings(const Job& job) {
   metrics = job.metrics();
+  // Timing mode scores nothing, but knows how many predictions there would be.
+  Constants counts{{"tests", std::int64_t{0}}};
+  if (job.constants.contains("predictions.size"))
+    counts["tests"] = job.constants.at("predictions.size");
+  for (const auto& [name, value] : metrics) counts[name] = value;
+  queries = std::visit(
+      []<class T>(const T& count) {
+        if constexpr (std::is_arithmetic_v<T>) return static_cast<double>(count);
+        return 0.0;
+      },
+      counts["tests"]);
   warnings = job.warnings;
   data = job.data;
   fit = job.loading.fit;
@@ -184,18 +196,24 @@ RunResult run(Job& job, const Architecture& architecture, const RunOptions& opti
   const bool values = options.mode != Mode::timing;
   if (values == job.timing_plan.has_value())
     throw std::logic_error("the job was loaded for another mode");
+  Metrics beside;
   if (job.parts.empty()) {
     if (values) {
       set_expectations(job, job.host != nullptr
                                 ? time_reference(job, options.repeat_reference, result)
                                 : Expectations{});
     }
-    run_launches(job, options, result);
-    if (values) result.check = check_outputs(job);
+    if (auto hardware = inexact_hardware(architecture); hardware && values) {
+      beside = run_inexact(job, *hardware, options, result);
+    } else {
+      run_launches(job, options, result);
+      if (values) result.check = check_outputs(job);
+    }
   } else {
     run_in_parts(job, options, result);
   }
   result.add_findings(job);
+  result.metrics.insert(result.metrics.end(), beside.begin(), beside.end());
   find_writers(job, options, result);
   return result;
 }

@@ -45,6 +45,7 @@ struct RunOptions {
   /// False: the cores' instructions are carried out in the order of their cycles.
   bool run_ahead = true;
   ExternalMemory* external_memory = nullptr;
+  InexactHardware* inexact = nullptr;  ///< `run` sets it from the architecture
   /// If given, it is called in place of `Machine::run`, so that a debugger can come in between.
   std::function<Statistics(Machine&, LaunchSource&)> run_launch;
 };
@@ -67,6 +68,8 @@ struct RunResult {
   std::uint64_t saturations = 0;
   CheckResult check;
   Metrics metrics;
+  /// That its launches named `test` answer: 0 if it does not say, and nothing for a trace.
+  std::optional<double> queries;
   std::vector<std::string> warnings;  ///< the job's
   DataRead data;
   Fit fit;

@@ -31,10 +31,11 @@ may_include() {
   case $2 in
     ../* | ./* | */../*) return 1 ;;
     systemc* | sysc/* | tlm | tlm.h | tlm_*)
-      [[ $1 =~ ^(models|sim|tests|examples)/ || $1 =~ ^include/hdcsim/(accelerator|any_width)\.hpp$ ]]
+      [[ $1 =~ ^(models|sim|tests|examples)/ || $1 =~ ^include/hdcsim/(accelerator|any_width|module)\.hpp$ ]]
       return
       ;;
     hdcsim/reference.h | include/hdcsim/reference.h) [[ ! $1 =~ ^(base|isa|models|traces)/ ]]; return ;;
+    include/hdcsim/module.hpp) [[ $1 =~ ^(models|sim/embedding|tests)/ ]]; return ;;
     hdcsim/* | include/*) [[ $1 =~ ^(sim/embedding|include|tests|examples)/ ]]; return ;;
     # Users need not have our libraries' headers.
     fmt/* | nlohmann/* | boost/* | toml++/*) [[ ! $1 =~ ^(include|examples)/ ]]; return ;;

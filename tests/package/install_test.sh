@@ -40,7 +40,7 @@ expect 0 '[samples.csv]' offers 'hdcsim run classify -p train=sam' sam
 expect 0 '[functional timed timing]' offers 'hdcsim run gemm --mode ' ''
 
 expect 0 'Check: passed' hdcsim run "$prefix/share/doc/hdcsim/examples/tensor/dollar-of-mexico"
-for example in "$prefix"/share/doc/hdcsim/examples/{library,platform}/; do
+for example in "$prefix"/share/doc/hdcsim/examples/{library,module,platform}/; do
   expect 0 '' cmake -G Ninja -S "$example" -B "${example}build" -DCMAKE_PREFIX_PATH="$prefix" \
     -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$scratch/examples"
   expect 0 '' cmake --build "${example}build"

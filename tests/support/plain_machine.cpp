@@ -72,7 +72,7 @@ class PlainMachine {
     return timing == "load" || timing == "store" || timing == "atomic";
   }
   static bool reduces(std::string_view timing) {
-    return timing == "reduce" || timing == "count_bits";
+    return timing.starts_with("reduce") || timing == "count_bits";
   }
   static bool stays_in_core(std::string_view timing) {
     return timing.starts_with("scalar") || timing == "branch" || timing == "barrier" ||

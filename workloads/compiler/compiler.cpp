@@ -20,12 +20,18 @@ std::string format_of(const Store& store) {
 }
 
 Steps planned(Graph& graph, const Machine& machine) {
+  Optimisations& with = graph.with;
+  with.encoder = with.encoder && with.hypervectors && machine["encoder.width_bits"] > 0;
+  with.generator = !machine.is("encoder.generator", "none");
+  with.associative_memory = !machine.is("am.kind", "none");
+  with.crossbar = with.crossbar && with.hypervectors && !machine.is("crossbar.kind", "none");
   choose_formats(needed_tensors(graph), graph.with);
   choose_searches(needed_tensors(graph), graph.with, machine);
   Steps steps = needed_tensors(graph);
   if (graph.with.fusion) fuse(steps, machine);
   shape_kernels(steps, graph, machine);
   keep_old_values(steps, graph);
+  if (with.fusion && with.associative_memory) join_searches(steps);
   return steps;
 }
 
@@ -53,6 +59,13 @@ class Listing {
       : graph_(graph), lines_(lines) {}
 
   void add(const Tensor& tensor, const Machine& machine) {
+    if (compiled_.launches.empty() || compiled_.launches.back().name != tensor.region) {
+      region_start_ = compiled_.launches.size();
+      made_in_region_.clear();
+    }
+    made_in_region_.insert(tensor.store);
+    for (const Expr& load : tensor.loads()) note_copy(*load->tensor->store);
+    if (&tensor == joined_) return;
     if (tensor.call) {
       includes_.insert(tensor.call->file);
       compiled_.launches.push_back(
@@ -75,12 +88,10 @@ class Listing {
     compiled_.launches.push_back({tensor.region, choice.kernel,
                                   static_cast<std::uint32_t>(code.groups), 1,
                                   static_cast<std::uint32_t>(code.threads), code.arguments});
-    for (const Expr& load : tensor.loads()) {
-      const Store& store = *load->tensor->store;
-      if (store.original.empty()) continue;
-      compiled_.copies[symbol_of(store)] = store;
-      compiled_.buffers[symbol_of(store)] = {store.planes > 0 ? Type::u64 : store.type,
-                                             static_cast<std::uint64_t>(store.bytes())};
+    if (code.searches) joined_ = tensor.searched_by;
+    for (const auto& [table, text] : code.early_loads) {
+      if (!made_in_region_.contains(table->store) && loaded_.emplace(table, text).second)
+        add_early_load(*table, text, tensor.line, machine);
     }
   }
 
@@ -103,6 +114,32 @@ class Listing {
  private:
   static std::string trimmed(const SourceLine& line) {
     return line.text.substr(std::min(line.text.find_first_not_of(" \t"), line.text.size()));
+  }
+
+  void note_copy(const Store& store) {
+    if (store.original.empty()) return;
+    compiled_.copies[symbol_of(store)] = store;
+    compiled_.buffers[symbol_of(store)] = {store.planes > 0 ? Type::u64 : store.type,
+                                           static_cast<std::uint64_t>(store.bytes())};
+  }
+
+  /// In a launch of its own before the region's, so that no query is charged for it.
+  void add_early_load(const Tensor& table, const std::string& text, std::uint32_t line,
+                      const Machine& machine) {
+    Tensor loading = table;
+    loading.body = 0;
+    loading.line = line;
+    loading.domain = table.store->shape;
+    add_kernel(loading, {fmt::format("    .at {}\n{}", line - 1, text),
+                         machine["clusters"],
+                         machine["cluster.cores"],
+                         {},
+                         "loading into its unit"});
+    KernelChoice& choice = compiled_.choices.back();
+    choice.launches = 1;
+    compiled_.launches.insert(
+        compiled_.launches.begin() + static_cast<std::ptrdiff_t>(region_start_++),
+        {"load", choice.kernel, static_cast<std::uint32_t>(choice.groups), 1, choice.threads});
   }
 
   void add_kernel(const Tensor& tensor, const KernelCode& code) {
@@ -128,6 +165,10 @@ class Listing {
   std::map<std::uint32_t, int> kernels_of_line_;
   std::set<std::string> includes_;
   std::string kernels_;
+  std::size_t region_start_ = 0;  ///< among the launches
+  std::set<const Store*> made_in_region_;
+  EarlyLoads loaded_;
+  const Tensor* joined_ = nullptr;  ///< a search that the kernel before it has done
 };
 
 }  // namespace

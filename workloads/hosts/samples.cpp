@@ -18,18 +18,21 @@ namespace {
 
 /// Noisy copies of a few random prototypes.
 Dataset synthetic(const Job& job, const std::string& part, std::size_t count) {
-  constexpr std::size_t kClasses = 5;
-  constexpr std::size_t kFeatures = 32;
+  const auto size = [&](const char* name, std::size_t usual) {
+    return job.constants.contains(name) ? job.count(name) : usual;
+  };
+  const std::size_t classes = size("seeded_classes", 5);
+  const std::size_t features = size("seeded_features", 32);
   constexpr double kNoise = 0.7;
   SeededRandom prototype(job.integer("seed"), "prototypes");
-  std::vector<double> centres(kClasses * kFeatures);
+  std::vector<double> centres(classes * features);
   for (double& centre : centres) centre = prototype.uniform();
   const std::size_t limit = job.size(part + "_limit");
-  Dataset data{Array(Type::f64, {limit == 0 ? count : limit, kFeatures})};
+  Dataset data{Array(Type::f64, {limit == 0 ? count : limit, features})};
   SeededRandom noise(job.integer("seed"), part);
   for (std::size_t i = 0; i < data.features.size(); ++i) {
     data.features.view<double>()[i] = centres[i % centres.size()] + noise.uniform(-kNoise, kNoise);
-    if (i % kFeatures == 0) data.labels.push_back(std::to_string(i / kFeatures % kClasses));
+    if (i % features == 0) data.labels.push_back(std::to_string(i / features % classes));
   }
   return data;
 }

@@ -16,6 +16,7 @@ class DmaEngine : public Unit, public Actor {
   DmaEngine(const sc_core::sc_module_name& name, const Context& context);
 
   void add_routes(Routes& routes) override;
+  void begin_launch(const LaunchSource& source) override { program_ = &source.program; }
 
  private:
   /// One end of a transfer, and how far into it the engine is.
@@ -43,6 +44,8 @@ class DmaEngine : public Unit, public Actor {
     std::deque<Cycle> ends;   ///< of the latest of those
     std::optional<std::uint64_t> awaited;
   };
+
+  const Program* program_ = nullptr;
 
   Wait start(const Record& record, Cycle cycle, ThreadState& thread);
   Wait wait_for(const Record& record, Cycle cycle, ThreadState& thread);
@@ -157,7 +160,11 @@ void DmaEngine::act() {
     if (!context_.clock.is_turn(context_.actor, now))
       return context_.clock.schedule(context_.actor, now);
     now_ = now;
-    if (transfer.from.row < transfer.from.rows.rows) send_burst(transfer, now);
+    try {
+      if (transfer.from.row < transfer.from.rows.rows) send_burst(transfer, now);
+    } catch (const Unfit& unfit) {
+      throw unfit.at(context_.architecture, program_->source_of(*transfer.instruction));
+    }
     if (transfer.from.row == transfer.from.rows.rows) {
       finish(*transfer.thread, std::max({transfer.done, engine_.free().until, now + 1}));
       transfers_.pop_front();

@@ -59,16 +59,26 @@ void ReductionTree::add_routes(Routes& routes) {
     routes.add({name}, {.gate = &pipe_.free(), .shared = shared, .execute = execute});
   };
   const bool shared = crossbar_passes_ > 0;
-  add("reduce", shared, [this](const Record& record, Cycle start, ThreadState&) {
-    return sum(record, 1, record.elements / record.results, start);
-  });
+  for (const auto& [name, work] : {std::pair{"reduce", SimdWork::integer},
+                                   {"reduce_product", SimdWork::multiply},
+                                   {"reduce_float", SimdWork::floating}}) {
+    // A core that lacks the logic works through the lanes in its pipes.
+    const bool lacks = emulated_steps(work, context_.architecture) > 0;
+    add(name, shared, [this, lacks, of = work](const Record& record, Cycle start, ThreadState&) {
+      const Cycle steps = lacks ? multipliers_->stream(of, record.total_bits(), 1, start) : 0;
+      return sum(record, 1, record.elements / record.results, start, {steps, cause_});
+    });
+  }
   add("count_bits", shared, [this](const Record& record, Cycle start, ThreadState&) {
     return sum(record, 1, record.elements, start);
   });
   add("dot", shared, [this](const Record& record, Cycle start, ThreadState&) {
-    const Cycle products = multipliers_->stream(SimdWork::integer, record.total_bits(), 1, start);
+    const bool signs = record.instruction->operands[2].is(File::hyper);
+    const Cycle products = multipliers_->stream(signs ? SimdWork::integer : SimdWork::multiply,
+                                                record.total_bits(), 1, start);
     return sum(record, 1, record.elements, start, {products, cause_});
   });
+  if (choice("am.kind") != "none") return;
   add("search", true, [this](const Record& record, Cycle start, ThreadState&) {
     const Wait loaded = memory_->access(record.access, AccessKind::load, start, nullptr, nullptr);
     return sum(record, record.results, record.elements, start, loaded);

@@ -3,6 +3,7 @@
 
 #include "models/kernel/interfaces.hpp"
 #include "models/kernel/jitter.hpp"
+#include "models/kernel/modules.hpp"
 #include "models/kernel/unit.hpp"
 #include "models/units/shared_memory/access_kinds.hpp"
 #include "models/units/shared_memory/bank_conflicts.hpp"
@@ -27,6 +28,8 @@ class SharedMemory : public Unit, public SharedInterface {
     Cost cost;  ///< `passes` is for each word or lane in the fullest bank
   };
 
+  Cost ask_module(const Access& access, AccessKind kind);
+
   Pipe banks_{add_unit("shared")};
   BankConflicts conflicts_{integer("shared.banks"), integer("shared.bank_bytes")};
   std::array<Rule, 6> rules_;  ///< by AccessKind
@@ -45,6 +48,7 @@ class SharedMemory : public Unit, public SharedInterface {
   std::uint64_t& words_written_ = counter("shared.words_written");
   std::uint64_t& conflict_passes_ = counter("shared.conflict_passes");
   std::uint64_t& overflow_bytes_ = counter("shared.overflow_bytes");
+  Replaced<custom::SharedAccess> module_{context_, &custom::Modules::shared, "shared"};
 };
 
 double bandwidth(const Architecture& architecture) {
@@ -69,10 +73,25 @@ SharedMemory::SharedMemory(const sc_core::sc_module_name& name, const Context& c
   }
 }
 
+[[gnu::noinline]] SharedInterface::Cost SharedMemory::ask_module(const Access& access,
+                                                                 AccessKind kind) {
+  using Kind = custom::SharedAccess::Kind;
+  custom::SharedAccess asked{kind == AccessKind::load    ? Kind::load
+                             : kind == AccessKind::store ? Kind::store
+                                                         : Kind::atomic,
+                             access.bytes};
+  for (std::uint64_t n = 0; n < access.pieces(); ++n) asked.addresses.push_back(access.piece(n));
+  const custom::Cost cost = module_.serve(asked);
+  // The port counts a latency from the last pass.
+  return {cost.busy_cycles, std::max(cost.latency, cost.busy_cycles) - cost.busy_cycles + 1, 1};
+}
+
 void SharedMemory::plan(const Access& access, AccessKind kind, std::vector<Cost>& trips) {
   const Rule& rule = rules_[static_cast<std::size_t>(kind)];
   ++accesses_;
   bytes_ += access.total_bytes();
+  if (module_) [[unlikely]]
+    return trips.push_back(ask_module(access, kind));
   const std::uint64_t words = access.pieces() * word_.up(access.bytes);
   if (kind != AccessKind::store) words_read_ += words;
   if (kind != AccessKind::load) words_written_ += words;
@@ -142,6 +161,7 @@ Declarations shared_memory_unit() {
     {"shared.words_written", "words", "The same for stores and atomics."},
     {"shared.conflict_passes", "passes", "Beyond what those bytes need when spread evenly over the banks."},
     {"shared.overflow_bytes", "bytes", "Sent to global memory because they lie past `shared.bytes`."},
+    module_counter("shared"),
   }, .causes = {
     {"shared_memory", "waited for shared memory"},
   }, .ideals = {

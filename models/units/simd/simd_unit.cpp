@@ -84,6 +84,12 @@ void SimdUnit::add_routes(Routes& routes) {
     if (kind.work != permute) add_lanes("simd_" + std::string(kind.name), kind.work);
   }
   add_lanes("simd_merge", logic);
+  add({"simd_scale"}, integer, [this](const Record& record, Cycle start, ThreadState&) {
+    const Operand& weight = record.instruction->operands[2];
+    const bool shifts = weight.kind == Operand::Kind::immediate &&
+                        (std::has_single_bit(weight.value) || std::has_single_bit(-weight.value));
+    return Wait{stream(shifts ? integer : multiply, record.total_bits(), 1, start), latency_cause_};
+  });
   add({"compare", "flag"}, integer, std::bind_front(&SimdUnit::write_flags, this));
   add({"permute"}, permute, [this](const Record& record, Cycle start, ThreadState&) {
     return Wait{stream(permute, record.total_bits(), 1, start), latency_cause_};

@@ -38,8 +38,8 @@ Circuit cell_of(Bill& bill) {
   Circuit finish = bill.adder(kSumBits);
   for (const std::string_view operands : kOperandClasses) {
     const std::string name(operands);
-    const double rate = bill.size("tile.rate." + name);
-    if (rate == 0) continue;
+    if (bill.size("tile.rate." + name) == 0) continue;
+    const double rate = std::max(bill.size("tile.rate." + name), kLeastTileRate);
     if (!name.starts_with('i') && name != "b1") finish = bill.float_adder(24);
     const Circuit product = product_of(bill, name);
     Circuit mac = bill.within(cycles, "tile.result_latency", product,

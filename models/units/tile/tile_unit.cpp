@@ -51,6 +51,7 @@ Declarations tile_unit() {
     {"tile.macs", "MACs", "Multiply-accumulates of tile instructions, on whichever unit they ran."},
     {"tile.operand_bits", "bits", "Of X and Y that the arrays read, once for each block that uses them."},
     {"tile.sum_bits", "bits", "Of accumulators that the arrays read and wrote."},
+    module_counter("tile"),
   }, .causes = {
     {"tile_busy", "waited for the tile unit to be free"},
     {"tile_latency", "waited for an accumulator, or for the tile unit to be enabled"},
@@ -83,8 +84,7 @@ TileUnit::TileUnit(const sc_core::sc_module_name& name, const Context& context)
 }
 
 Cycle TileUnit::at_rate(std::uint64_t macs, const Record& record) const {
-  constexpr double kLeastRate = 0.001;
-  const double rate = std::max(rates_[static_cast<std::size_t>(record.tile_type)], kLeastRate);
+  const double rate = std::max(rates_[static_cast<std::size_t>(record.tile_type)], kLeastTileRate);
   return static_cast<Cycle>(std::ceil(static_cast<double>(macs) / rate));
 }
 
@@ -110,6 +110,14 @@ void TileUnit::count_traffic(const Record& record) {
       std::uint64_t{2} * m * n * record.bits * (weights_stay ? rows_.up(at_rate(k, record)) : 1);
 }
 
+[[gnu::noinline]] MultiplyTimes TileUnit::multiply_on_module(const Record& record, Cycle earliest) {
+  const auto [m, n, k] = record.tile;
+  const custom::Cost cost = module_.serve({m, n, k, std::string(name_of(record.tile_type))});
+  const Cycle start = array_.occupy(earliest, cost.busy_cycles);
+  const Cycle free = start + cost.busy_cycles;
+  return {start, free, free, std::max(free, start + cost.latency)};
+}
+
 MultiplyTimes TileUnit::multiply(const Record& record, Cycle earliest) {
   const auto [m, n, k] = record.tile;
   if (m != last_.shape.m || n != last_.shape.n || k != last_.shape.k ||
@@ -122,6 +130,8 @@ MultiplyTimes TileUnit::multiply(const Record& record, Cycle earliest) {
   *macs_by_type_[static_cast<std::size_t>(record.tile_type)] += std::uint64_t{m} * n * k;
   operand_bits_ += last_.operand_bits;
   sum_bits_ += last_.sum_bits;
+  if (module_) [[unlikely]]
+    return multiply_on_module(record, earliest);
   cell_cycles_ += last_.cell_cycles;
   const Cycle cycles = last_.steps;
   const Cycle start = array_.occupy(earliest, cycles);

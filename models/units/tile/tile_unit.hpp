@@ -3,9 +3,13 @@
 
 #include <array>
 
+#include "models/kernel/modules.hpp"
 #include "models/kernel/unit.hpp"
 
 namespace hdcsim {
+
+/// A lower `tile.rate`, unless it is 0, counts as this.
+inline constexpr double kLeastTileRate = 0.001;
 
 void describe_tile(Bill& bill);
 
@@ -34,6 +38,7 @@ class TileUnit : public Unit, public TileInterface {
 
   [[nodiscard]] Cycle steps(const Record& record) const;
   void count_traffic(const Record& record);
+  MultiplyTimes multiply_on_module(const Record& record, Cycle earliest);
 
   /// Nearly every multiply has the shape and type of the one before.
   struct Cost {
@@ -63,6 +68,7 @@ class TileUnit : public Unit, public TileInterface {
   Cycle chain_latency_ = integer("tile.chain_latency");
   bool serial_floats_ = integer("tile.serial_floats") != 0;
   Cycle result_latency_ = integer("tile.result_latency");
+  Replaced<custom::Multiply> module_{context_, &custom::Modules::tile, "tile"};
 };
 
 }  // namespace hdcsim

@@ -60,6 +60,10 @@ Table results_table(const Contest& contest) {
       if (figure.key == "seconds")
         add("Speed-up", cell(contest.speedup(machine), "x", at + "/speedup"));
     }
+    if (const Query& query = run.analysis.query; query.counted) {
+      add("A query", cell(query.seconds, "s", at + "/estimate/query_seconds"));
+      add("Its energy", cell(query.joules, "J", at + "/estimate/query_joules"));
+    }
     add("Check", cell(check_verdict(run.result.check)));
     for (std::size_t i = 0; i < std::min(run.result.metrics.size(), kMostMetrics); ++i) {
       const auto& [name, value] = run.result.metrics[i];

@@ -118,6 +118,12 @@ std::vector<std::string> SideBySide::warnings() const {
         "area: " +
         technologies() + ". --technology gives them all one.");
   }
+  const auto on_host = [](const Study& run) {
+    return run.result.architecture.choice("global.model") == "host";
+  };
+  if (std::ranges::any_of(contests[0].runs, on_host) &&
+      !std::ranges::all_of(contests[0].runs, on_host))
+    sentences.emplace_back(kSomeUseHosts);
   for (const Contest& contest : contests) {
     for (const Study& run : contest.runs) {
       for (const std::string& warning : warnings_of(run)) {

@@ -9,15 +9,10 @@ Query query_of(const RunResult& result, const Die& die) {
   for (const LaunchResult& launch : result.launches) {
     if (launch.name == "test" || launch.name.starts_with("test/")) tested += launch.statistics;
   }
+  if (!tested.counters.empty() && !result.queries) return {.known = false};
   if (tested.counters.empty()) tested = result.total;
-  double count = 0;
-  for (const auto& [name, value] : result.metrics) {
-    if (name != "tests") continue;
-    if (const auto* whole = std::get_if<std::int64_t>(&value)) count = static_cast<double>(*whole);
-    if (const auto* real = std::get_if<double>(&value)) count = *real;
-  }
-  Query query{.counted = count > 0};
-  if (!query.counted) count = 1;
+  Query query{.counted = result.queries > 0};
+  const double count = query.counted ? result.queries.value_or(1) : 1;
   query.seconds = die.seconds(tested) / count;
   query.joules = die.joules(tested) / count;
 

@@ -6,6 +6,7 @@
 namespace hdcsim {
 
 struct Query {
+  bool known = true;     ///< a trace does not say how many there are
   bool counted = false;  ///< by the metric `tests`; otherwise the run is one
   double seconds = 0;
   double joules = 0;

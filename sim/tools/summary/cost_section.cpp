@@ -39,7 +39,9 @@ void add_cost(report::Report& report, const Study& study) {
                                   100 * ratio(die.leakage_joules(run), joules), clock_limit(die));
   const Query& query = study.analysis.query;
   const double rate = study.result.architecture.real("power.sample_rate_hz");
-  if (query.counted || rate > 0) {
+  if (study.result.architecture.choice("global.model") == "host")
+    words += " The area leaves out the host's memory.";
+  if (query.known && (query.counted || rate > 0)) {
     words +=
         fmt::format("\nA query takes {} and {}: {} {}.", number_text(query.seconds, "s"),
                     number_text(query.joules, "J"), number_text(query.watts, "W"),
@@ -55,6 +57,9 @@ std::vector<std::string> physical_warnings(const Study& study) {
     sentences.push_back(fmt::format("the machine misses its clock of {}: {}.",
                                     number_text(die.clock_ghz * 1e9, "Hz"), clock_limit(die)));
   }
+  if (!study.analysis.query.known && study.result.architecture.real("power.sample_rate_hz") > 0)
+    sentences.emplace_back(
+        "a trace does not say how many queries it has, so the sample rate is unchecked.");
   if (!study.analysis.query.keeps_up) {
     sentences.push_back(
         fmt::format("the machine misses its sample rate of {}: a query takes {}.",

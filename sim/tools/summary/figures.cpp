@@ -1,6 +1,14 @@
 #include "sim/tools/summary/figures.hpp"
 
 namespace hdcsim {
+namespace {
+
+template <class Figure>
+Json of_query(const RunFigure::Facts& run, Figure Query::* figure) {
+  return run.analysis.query.known ? Json(run.analysis.query.*figure) : Json();
+}
+
+}  // namespace
 
 const std::vector<RunFigure>& run_figures() {
   using enum RunFigure::Source;
@@ -26,12 +34,13 @@ const std::vector<RunFigure>& run_figures() {
       {"clock_limited_by", "", "", "", estimate,
        [](Run run) -> Json { return run.analysis.die->slowest_unit().name; }},
       {"query_seconds", "", "", "s", estimate,
-       [](Run run) -> Json { return run.analysis.query.seconds; }},
+       [](Run run) -> Json { return of_query(run, &Query::seconds); }},
       {"query_joules", "", "", "J", estimate,
-       [](Run run) -> Json { return run.analysis.query.joules; }},
-      {"watts", "", "", "W", estimate, [](Run run) -> Json { return run.analysis.query.watts; }},
+       [](Run run) -> Json { return of_query(run, &Query::joules); }},
+      {"watts", "", "", "W", estimate,
+       [](Run run) -> Json { return of_query(run, &Query::watts); }},
       {"sample_rate_met", "", "", "", estimate,
-       [](Run run) -> Json { return run.analysis.query.keeps_up; }},
+       [](Run run) -> Json { return of_query(run, &Query::keeps_up); }},
       {"instructions", "instructions", "Instructions", "", program,
        [](Run run) -> Json { return run.statistics.instructions; }, kPerLaunch},
       // A run with no machine has it too, as it skips nothing.

@@ -5,6 +5,10 @@
 
 namespace hdcsim {
 
+/// A warning for reports that set machines side by side.
+inline constexpr std::string_view kSomeUseHosts =
+    "some of the machines keep their data in a host's memory, which their area leaves out.";
+
 /// The report of `run` and `replay`.
 report::Report run_report(const Study& study);
 

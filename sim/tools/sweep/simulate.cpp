@@ -33,6 +33,8 @@ void add_details(const Study& done, std::vector<Figure>& figures) {
         {"breakdown." + std::string(causes()[i].name), count(result.total.breakdown[i])});
   for (const auto& [unit, share] : result.total.utilisation())
     figures.push_back({"utilisation." + unit, share});
+  figures.push_back({"estimate.technology", done.analysis.die.value().technology});
+  figures.push_back({"estimate.memory", result.architecture.choice("global.model")});
   figures.push_back({"notes", fmt::format("{}", fmt::join(notes_of(result), " | "))});
 }
 

@@ -2,11 +2,13 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/report/charts.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/tools/summary/figures.hpp"
+#include "sim/tools/summary/run_report.hpp"
 #include "sim/tools/sweep/results.hpp"
 
 namespace hdcsim::sweep {
@@ -48,9 +50,9 @@ std::string tally_text(const Results& results) {
       fmt::format("{} point{}:", results.rows.size(), results.rows.size() == 1 ? "" : "s");
   for (const auto& [status, count] : counts) text += fmt::format(" {} {},", count, name_of(status));
   text.back() = '.';
-  if (results.constraints.empty()) return text;
-  return fmt::format("{} Within the constraints: {}.", text,
-                     std::ranges::count(results.rows, true, &Row::feasible));
+  const std::size_t feasible = std::ranges::count(results.rows, true, &Row::feasible);
+  if (results.constraints.empty() && feasible == counts[Outcome::Status::ok]) return text;
+  return fmt::format("{} Within the constraints: {}.", text, feasible);
 }
 
 /// "least area_mm2, most accuracy"
@@ -188,6 +190,23 @@ void add_warnings(Report& report, const Plan& plan, const Results& results) {
   }
 }
 
+void warn_of_unlike_points(Report& report, const Results& results) {
+  const auto values_of = [&](const std::string& column) {
+    std::set<std::string> values;
+    for (const Row& row : results.rows) values.insert(short_text(row, column));
+    values.erase("");
+    return values;
+  };
+  const std::set<std::string> technologies = values_of("estimate.technology");
+  if (technologies.size() > 1 && values_of("technology").empty()) {
+    report.warn(fmt::format("the points differ in technology: {}. --technology gives them all one.",
+                            fmt::join(technologies, ", ")));
+  }
+  if (const auto memories = values_of("estimate.memory");
+      memories.size() > 1 && memories.contains("host"))
+    report.warn(std::string(kSomeUseHosts));
+}
+
 void add_unused_note(Report& report, const Results& results) {
   const auto noted = std::ranges::count_if(results.rows, [](const Row& row) {
     return row.cells.contains("notes") && !constant_text(row.cells.at("notes")).empty();
@@ -224,6 +243,7 @@ Report sweep_report(const Plan& plan, const Results& results) {
   add_front(report, plan, results);
   add_points(report, plan, results);
   add_warnings(report, plan, results);
+  warn_of_unlike_points(report, results);
   add_unused_note(report, results);
   report.heading("Settings");
   report.add(settings_table(plan.request()), Shown::on_page);

@@ -1,13 +1,17 @@
 // The ways in which a row of measurements is repeated on a simulated machine.
+#include <cmath>
+#include <numeric>
 #include <sstream>
 
 #include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "isa/assembler/expression.hpp"
+#include "isa/execution/crossbar.hpp"
 #include "models/physical/parts.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/replay.hpp"
+#include "sim/tools/profile/query.hpp"
 #include "sim/tools/validation/validation.hpp"
 #include "workloads/job/fields.hpp"
 
@@ -91,6 +95,9 @@ double run_workload_row(const Node& table, const Constants& row, const fs::path&
   known["simulated"] = cycles;
   known["active_picojoules"] = 1e12 * (active(result.total) - active(before));
   known["clock_ghz"] = result.architecture.real("clock_ghz");
+  const Query query = query_of(result, die);
+  known["query_cycles"] = query.seconds * die.clock_ghz * 1e9;
+  known["query_joules"] = query.joules;
   const Node* figure = table.find("figure");
   return figure != nullptr ? real_field(*figure, known) : cycles;
 }
@@ -128,6 +135,43 @@ double build_circuit_row(const Node& table, const Constants& row) {
                                          {"write_picojoules", built.write_picojoules},
                                          {"nanoseconds", built.nanoseconds},
                                          {"microwatts", built.microwatts}});
+}
+
+double price_unit_row(const Node& table, const Constants& row) {
+  const Architecture machine = machine_with(table, filled(table, "parameters", row));
+  const Die die = die_of(machine);
+  const auto unit = std::ranges::find(die.units, filled(table, "unit", row), &DieUnit::name);
+  if (unit == die.units.end()) table.at("unit").refuse("the estimates have no such unit");
+  Constants known = row;
+  known["square_mm"] = unit->square_mm;
+  known["placed_mm"] = unit->square_mm / technology_of(machine).figure("layout.density");
+  known["nanoseconds"] = unit->nanoseconds;
+  for (const auto& [counter, joules] : unit->prices) known[counter] = joules * 1e12;
+  return real_field(table.at("figure"), known);
+}
+
+double sample_cell_row(const Node& table, const Constants& row) {
+  constexpr double kMicrosiemens = 25;
+  const auto column = [&](const char* name) {
+    return real_field({.where = table.where, .value = name}, row);
+  };
+  const double target = column("target_us") / kMicrosiemens;
+  const double age = column("age_seconds");
+  const RandomStream random(1, 0);
+  std::vector<double> reads(100'000);
+  for (std::size_t n = 0; n < reads.size(); ++n) {
+    const PhaseChangeCell cell(target, 1, age, normal_pair(random.word(2 * n)));
+    const double read = cell.drifted + cell.read_sigma * normal_pair(random.word(2 * n + 1)).first;
+    reads[n] = kMicrosiemens * std::max(read, 0.0);
+  }
+  std::ranges::sort(reads);
+  const auto count = static_cast<double>(reads.size());
+  const double mean = std::reduce(reads.begin(), reads.end()) / count;
+  const double squares = std::inner_product(reads.begin(), reads.end(), reads.begin(), 0.0) / count;
+  return real_field({.where = table.where, .value = filled(table, "cell", row)},
+                    {{"mean", mean},
+                     {"sigma", std::sqrt(squares - mean * mean)},
+                     {"p95", reads[reads.size() * 95 / 100]}});
 }
 
 double run_access_row(const Node& table, const Constants& row) {

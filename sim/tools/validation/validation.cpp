@@ -41,16 +41,20 @@ ValidationPoint simulate_row(const Node& table, const CsvRow& header, const CsvR
   if (row.contains("name")) point.label = cell_text(cells.cells[0]);
   point.measured = real_field(table.at("measured"), row);
   point.scored = table.find("scored") == nullptr || real_field(table.at("scored"), row) != 0;
-  point.simulated = table.find("accesses") != nullptr ? run_access_row(table, row)
-                    : table.find("circuit") != nullptr
-                        ? build_circuit_row(table, row)
+  point.upper_bound = table.find("upper_bound") != nullptr;
+  point.simulated = table.find("accesses") != nullptr  ? run_access_row(table, row)
+                    : table.find("circuit") != nullptr ? build_circuit_row(table, row)
+                    : table.find("unit") != nullptr    ? price_unit_row(table, row)
+                    : table.find("cell") != nullptr
+                        ? sample_cell_row(table, row)
                         : run_workload_row(table, row, folder / "probes");
   return point;
 }
 
 ValidationTable simulate_table(const Node& node, const std::filesystem::path& folder) {
   node.allow_only({"name", "source", "role", "architecture", "accesses", "workload", "parameters",
-                   "baseline", "figure", "measured", "scored", "target", "file", "circuit"});
+                   "baseline", "figure", "measured", "scored", "target", "file", "circuit", "unit",
+                   "cell", "upper_bound"});
   ValidationTable table{node.at("name").text(),     node.at("architecture").text(),
                         node.at("source").text(),   node.at("role").text(),
                         node.at("measured").text(), real_field(node.at("target"), {})};

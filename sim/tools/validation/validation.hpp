@@ -14,9 +14,12 @@ struct ValidationPoint {
   std::string label;
   double measured = 0;
   double simulated = 0;
-  bool scored = true;  ///< counts towards its table's error
+  bool scored = true;        ///< counts towards its table's error
+  bool upper_bound = false;  ///< `measured` is only that, so anything less has no error
 
-  [[nodiscard]] double error() const { return simulated / measured - 1; }
+  [[nodiscard]] double error() const {
+    return upper_bound && simulated < measured ? 0 : simulated / measured - 1;
+  }
 };
 
 struct ValidationTable {
@@ -47,6 +50,12 @@ double run_workload_row(const Node& table, const Constants& row,
 
 /// Composes the block that the row names, as synthesis would leave it, and works out the figure.
 double build_circuit_row(const Node& table, const Constants& row);
+
+/// Works out the figure from one unit of the machine's estimate.
+double price_unit_row(const Node& table, const Constants& row);
+
+/// Programs and reads many phase-change cells, and gives a statistic of their microsiemens.
+double sample_cell_row(const Node& table, const Constants& row);
 
 /// The cycles that one more access of the row's pattern takes, over all its threads.
 double run_access_row(const Node& table, const Constants& row);

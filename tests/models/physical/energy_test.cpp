@@ -9,6 +9,7 @@
 #include "tests/support/command_line.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/programs.hpp"
 
 namespace hdcsim::test {
 namespace {
@@ -106,6 +107,49 @@ TEST_CASE("what is left out costs nothing, and its work is done on what is left"
   }
 }
 
+TEST_CASE("no instruction gets round a missing multiplier or float unit", "[energy]") {
+  const std::string step = GENERATE("cdot.counters r1, c0, c1", "cmerge c0, c1, 12345",
+                                    "vreduce.add.f32 r1, v0", "vreduce.mul.i32 r1, v0");
+  CHECK(cycles_per_step("", step, {{"core.has_multiplier=false", "core.has_floats=false"}}) >
+        4 * cycles_per_step("", step));
+}
+
+TEST_CASE("atomics queue in an SRAM, and DMA that overfills one names its line", "[energy]") {
+  CHECK(cycles_per_step("vlen 32", "vatom.add.u32 _, [data], v0, 1",
+                        {.settings = {"global.model=sram"}, .ideal_memory = false}) >= 32);
+  require_failure(
+      {"run", "reduce", "--set", "global.model=sram", "--set", "global.sram_bytes=2000"}, 2,
+      {"global.sram_bytes is 2000", "dma.copy"});
+}
+
+TEST_CASE("a query is the same in timing mode, and unknown in a replay", "[energy]") {
+  const TempDir folder;
+  const std::string trace = folder.path() / "t.trace";
+  const double seconds =
+      run_checked("language", {"dim=512"}, {"--trace", trace}).number("/estimate/query_seconds");
+  CHECK(command({"run", "language", "-p", "dim=512", "--mode", "timing", "--json", "-"})
+            .number("/estimate/query_seconds") == seconds);
+  CHECK(command({"replay", trace, "--json", "-"}).json("/estimate/query_seconds") == "null");
+}
+
+TEST_CASE("another technology drops a preset's voltage, and unlike machines are warned of",
+          "[energy]") {
+  CHECK(run_checked("reduce", {}, {"--arch", "h100-sm", "--technology", "22nm"})
+            .number("/estimate/volts") == 0.8);
+  const TempDir folder;
+  const std::string said =
+      command({"sweep", "reduce", "--vary", "arch=edge,datta-2019", "--out", folder.path() / "s"})
+          .out;
+  CHECK_THAT(said, Catch::Matchers::ContainsSubstring("differ in technology: 28nm, 45nm") &&
+                       Catch::Matchers::ContainsSubstring("a host's memory"));
+  for (const std::string line : {"supply.nominal = 1100", "memory.energy = 0",
+                                 "layout.density = 60", "supply.least = 1.2"}) {
+    const std::string file = folder.write("t.toml", "extends = '45nm'\n" + line);
+    require_failure({"run", "reduce", "--technology", file}, 2,
+                    {"t.toml", line.substr(0, line.find(' '))});
+  }
+}
+
 TEST_CASE("a machine with no DRAM refuses a program that does not fit, by line", "[energy]") {
   const Reply reply = command({"run", "histogram", "--set", "global.model=sram", "--json", "-"});
   CHECK(reply.number("/estimate/units/dram/square_mm") == 0);
@@ -186,10 +230,12 @@ TEST_CASE("every figure of a technology, of either format, has an effect", "[ene
       "default",
       {"technology=" + (source_dir() / "tests/release/0.1.0/technology.toml").string()}));
   const Architecture machine = load_architecture(
-      "default", {"voltage=0.5", "power.gating=true", "power.memory_cells=low-leakage"});
+      "default", {"voltage=0.5", "power.gating=true", "power.memory_cells=low-leakage",
+                  "am.kind=crossbar", "crossbar.kind=digital", "crossbar.interval=1"});
+  const Architecture with_cam = load_architecture("default", {"am.kind=cam"});
   const auto figures = [&](const Technology& table) {
     const Die die(machine, table);
-    std::vector<double> all{die.wake_joules};
+    std::vector<double> all{die.wake_joules, Die(with_cam, table).total(&DieUnit::square_mm)};
     for (const DieUnit& unit : die.units) {
       all.insert(all.end(), {unit.square_mm, unit.leakage_watts, unit.sleeping_watts,
                              unit.clock_joules, unit.nanoseconds});

@@ -41,9 +41,18 @@ bool is_idealisation(const std::string& key) {
 }
 
 TEST_CASE("a change that makes a workload faster costs area, energy or clock", "[energy]") {
-  const std::string preset = GENERATE("default", "edge", "h100-sm");
-  const std::vector<std::pair<std::string, Settings>> workloads{
-      {"language", {"dim=1024", "train_bytes=200", "test_limit=2"}},
+  using Base = std::pair<std::string, std::string>;
+  const auto [preset, own] =
+      GENERATE(Base{"default", "clusters=2"}, Base{"edge", "clusters=1"},
+               Base{"edge", "global.model=sram"}, Base{"h100-sm", "clusters=1"},
+               Base{"hypercorex", "clusters=1"}, Base{"pcm-crossbar", "clusters=1"});
+  // An HDC chip runs its own workloads, for long enough to repay the loading of its tables.
+  const bool for_hdc = preset == "hypercorex" || preset == "pcm-crossbar";
+  const std::string queries = for_hdc ? "200" : "2";
+  std::vector<std::pair<std::string, Settings>> workloads{
+      {"language", {"dim=1024", "train_bytes=200", "test_limit=" + queries}},
+      {"classify", {"dim=512", "train_limit=5", "test_limit=" + queries}},
+      {"classify", {"dim=512", "train_limit=5", "test_limit=" + queries, "encoder=projection"}},
       {"gemm", {"m=32", "n=32", "k=64"}},
       {"mx-gemm", {}},
       {"histogram", {}},
@@ -52,7 +61,8 @@ TEST_CASE("a change that makes a workload faster costs area, energy or clock", "
       {"dropout", {}},
       {"attention", {}},
       {"chain", {"op=barrier", "threads=32", "steps=4"}}};
-  const Architecture base = load_architecture(preset);
+  if (for_hdc) workloads.resize(3);
+  const Architecture base = load_architecture(preset, {own});
   const Die old = die_of(base);
   // The program stays as it was fitted, so that only the machine changes.
   const auto simulate = [&](std::size_t i, const Architecture& machine) {
@@ -65,9 +75,9 @@ TEST_CASE("a change that makes a workload faster costs area, energy or clock", "
 
   std::size_t tried = 0;
   for (const Parameter& parameter : base.parameters()) {
-    if (is_idealisation(parameter.key)) continue;
     for (const std::string& change : changes_of(parameter)) {
-      const Architecture machine = load_architecture(preset, {change});
+      if (is_idealisation(change)) continue;
+      const Architecture machine = load_architecture(preset, {own, change});
       const Die die = die_of(machine);
       if (die.total(&DieUnit::square_mm) > old.total(&DieUnit::square_mm) ||
           die.max_clock_ghz() < old.max_clock_ghz())
@@ -84,7 +94,7 @@ TEST_CASE("a change that makes a workload faster costs area, energy or clock", "
       }
     }
   }
-  CHECK(tried > 500);
+  CHECK(tried > 50 * workloads.size());
 }
 
 }  // namespace

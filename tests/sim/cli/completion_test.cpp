@@ -44,7 +44,7 @@ TEST_CASE("completion offers shipped names, keys and their values", "[completion
   CHECK(offered({"run", "gemm", "--technology", "7"}) == "7nm\n<files>\n");
   CHECK(offered({"sweep", "gemm", "--vary", "arch=ed"}) == "arch=edge\n");
   CHECK(offered({"show", "inst"}) == "<files>\ninstructions\n");
-  CHECK(offered({"validate", "systolic", "hyp"}) == "hypercorex_rtl\n");
+  CHECK(offered({"validate", "systolic", "rah"}) == "rahimi_rtl\n");
 }
 
 TEST_CASE("completion offers nothing where the line makes no sense", "[completion]") {

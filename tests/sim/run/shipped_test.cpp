@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "base/file.hpp"
+#include "sim/run/inexact_run.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/run.hpp"
 #include "tests/support/catch.hpp"
@@ -77,6 +78,7 @@ TEST_CASE("every parameter is read by some preset", "[shipped]") {
     Machine machine(architecture);
     machine.run(executor);
     static_cast<void>(Die(machine.architecture(), technology_of(machine.architecture())));
+    static_cast<void>(inexact_hardware(machine.architecture()));
     static_cast<void>(machine.architecture().real("power.sample_rate_hz"));  // the report's
     for (const std::string& key : machine.architecture().unread()) ++unread[key];
   }

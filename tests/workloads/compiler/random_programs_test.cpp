@@ -43,6 +43,10 @@ void check_random_program(int seed) {
         outputs_of(program, without, machine, round == 0 ? 0 : seed % kFitVariants) == plain;
     CHECK(same);
   }
+  const bool same_on_units =
+      outputs_of(program, "", {"encoder.width_bits=64", "am.kind=cam", "crossbar.kind=digital"},
+                 0) == plain;
+  CHECK(same_on_units);
 }
 
 TEST_CASE("random tensor programs give the same values however they are compiled", "[compiler]") {

@@ -139,7 +139,16 @@ void Code::set_lanes(const Operand& count, std::int64_t most) {
   lanes_ = most;
 }
 
+void Code::fix_dimension(std::int64_t dimension) {
+  set_dimension(std::to_string(dimension), dimension);
+  dimension_fixed_ = true;
+}
+
 void Code::set_dimension(const Operand& dimension, std::int64_t most) {
+  if (dimension_fixed_) {
+    spoiled_ = spoiled_ || dimension != std::to_string(dimension_);
+    return;
+  }
   effect("hdim " + dimension);
   fence();
   loops_.back().dimension_depth = loops_.size() - 1;
@@ -160,6 +169,7 @@ std::vector<Code::Instruction> Code::without_dead(const std::vector<Instruction>
 }
 
 std::optional<Code::Finished> Code::finish() {
+  if (spoiled_) return std::nullopt;
   fence();
   const std::vector<Instruction> code = without_dead(loops_[0].done, registers_.size());
   // A register that is made before a loop and used in it is busy until the loop ends.

@@ -50,6 +50,8 @@ class Code {
   /// These set `vlen` and `hdim` until the open loop closes.
   void set_lanes(const Operand& count, std::int64_t most);
   void set_dimension(const Operand& dimension, std::int64_t most);
+  /// Sets `hdim` for all that follows. If that then needs another, there is no result.
+  void fix_dimension(std::int64_t dimension);
 
   /// The loops around the place where it is made.
   [[nodiscard]] std::size_t depth_of(const Operand& operand) const;
@@ -95,6 +97,8 @@ class Code {
   std::vector<Register> registers_;
   std::int64_t lanes_ = 0;
   std::int64_t dimension_ = 0;
+  bool dimension_fixed_ = false;
+  bool spoiled_ = false;
 };
 
 }  // namespace hdcsim::tensor

@@ -3,12 +3,19 @@
 #pragma once
 
 #include "workloads/compiler/emit/code.hpp"
-#include "workloads/compiler/graph/graph.hpp"
+#include "workloads/compiler/emit/kernel.hpp"
 
 namespace hdcsim::tensor {
 
 // The axes of a kernel's own loops.
-enum : std::uint8_t { chunk_axis = kReduced + 1, item_axis, group_axis, thread_axis, step_axis };
+enum : std::uint8_t {
+  chunk_axis = kReduced + 1,
+  item_axis,
+  group_axis,
+  thread_axis,
+  step_axis,
+  nearest_axis
+};
 
 /// A tensor's element with each load as a read, so that addresses are plain arithmetic.
 Expr flattened(const Expr& element);
@@ -56,8 +63,11 @@ class Emitter {
   std::vector<std::int64_t> arguments;         ///< for the launch
   std::map<const Store*, std::string> staged;  ///< the name of each one's copy in shared memory
   const Store* changing = nullptr;             ///< the kernel may read what it wrote there
-  bool alone = false;  ///< no other thread on its core hides the latency of its loads
-  int lanes = -1;      ///< their axis
+  std::string region;
+  EarlyLoads early_loads;
+  bool uses_units = false;  ///< the encoder, the crossbar, or a search of each row as it is made
+  bool alone = false;       ///< no other thread on its core hides the latency of its loads
+  int lanes = -1;           ///< their axis
 
  private:
   /// What is known within a loop.

@@ -69,11 +69,38 @@ void store_from_counter(Emitter& emitter, Rows& rows, const Stretch& stretch, co
   });
 }
 
+void search_for(Emitter& emitter, const Operand& nearest, const Operand& query,
+                const Expr& search) {
+  const Expr& table = search->args[1];
+  emitter.code.effect(fmt::format("hsearch {}, _, {}, {}, {}", nearest, query,
+                                  emitter.address(table), search->value));
+  if (!emitter.with.associative_memory) return;
+  load_early(emitter, substitute(table, kReduced, 0), "hclasses", std::to_string(search->value),
+             table->tensor->store->shape.back());
+}
+
 }  // namespace
+
+bool search_row(Emitter& emitter, const Stretch& stretch, const Tensor& tensor, const Expr& value) {
+  const Expr search = flattened(tensor.searched_by->body);
+  return attempt(emitter, stretch, [&](Rows& rows) {
+    const Operand query = rows.above(rows.of(value), 0);
+    if (!tensor.only_searched)
+      emitter.code.effect(fmt::format("hstore {}, {}", emitter.address(place_of(tensor)), query));
+    emitter.code.line = tensor.searched_by->line;
+    emitter.bind(kReduced, 0, "0");
+    const Operand nearest = emitter.code.variable('r');
+    search_for(emitter, nearest, query, search);
+    emitter.store(place_of(*tensor.searched_by), emitter.bind(nearest_axis, search->value, nearest),
+                  false);
+    emitter.uses_units = true;
+  });
+}
 
 bool store_hypervectors(Emitter& emitter, const Stretch& stretch, const Expr& place,
                         const Expr& value, bool atomic) {
-  const bool has_bits = uses_bits(value) || reads_bits(place);
+  const bool projects = emitter.with.crossbar && value->reduces;
+  const bool has_bits = uses_bits(value) || reads_bits(place) || projects;
   if (value->op != Op::random && !(emitter.with.hypervectors && has_bits)) return false;
   if (attempt(emitter, stretch,
               [&](Rows& rows) { store_row(emitter, rows, stretch.axis, place, value, atomic); }))
@@ -82,7 +109,8 @@ bool store_hypervectors(Emitter& emitter, const Stretch& stretch, const Expr& pl
     const auto bridge = [&](Rows& rows) {
       store_from_counter(emitter, rows, stretch, place, value, reduction, atomic);
     };
-    if (reduction.uses(stretch.axis) && uses_bits(reduction) && attempt(emitter, stretch, bridge))
+    if (reduction.uses(stretch.axis) && (uses_bits(reduction) || projects) &&
+        attempt(emitter, stretch, bridge))
       return true;
   }
   return false;
@@ -128,9 +156,8 @@ std::optional<Operand> dot_hypervectors(Emitter& emitter, const Expr& reduction)
 Operand search_hypervectors(Emitter& emitter, const Expr& search) {
   const Operand nearest = emitter.code.variable('r');
   attempt(emitter, {kReduced, 0, search->args[0]->tensor->store->shape.back()}, [&](Rows&) {
-    const Operand query = emitter.code.value('h', "hload", emitter.address(search->args[0]));
-    emitter.code.effect(fmt::format("hsearch {}, _, {}, {}, {}", nearest, query,
-                                    emitter.address(search->args[1]), search->value));
+    search_for(emitter, nearest, emitter.code.value('h', "hload", emitter.address(search->args[0])),
+               search);
   });
   return nearest;
 }

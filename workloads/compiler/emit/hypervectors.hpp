@@ -17,6 +17,9 @@ struct Stretch {
 bool store_hypervectors(Emitter& emitter, const Stretch& stretch, const Expr& place,
                         const Expr& value, bool atomic);
 
+/// The same for a row of a tensor that is `searched_by` another, whose result it writes too.
+bool search_row(Emitter& emitter, const Stretch& stretch, const Tensor& tensor, const Expr& value);
+
 /// A sum along the lanes, if it is made of dot products.
 std::optional<Operand> dot_hypervectors(Emitter& emitter, const Expr& reduction);
 

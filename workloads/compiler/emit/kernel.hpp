@@ -3,10 +3,14 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 #include "workloads/compiler/plan/plan.hpp"
 
 namespace hdcsim::tensor {
+
+/// The instructions that load a table into the unit in which it stays.
+using EarlyLoads = std::set<std::pair<const Tensor*, std::string>>;
 
 struct KernelCode {
   std::string text;  ///< between `.kernel` and `.end`
@@ -14,6 +18,8 @@ struct KernelCode {
   std::int64_t threads = 1;
   std::vector<std::int64_t> arguments;
   std::string choices;  ///< for the report
+  EarlyLoads early_loads;
+  bool searches = false;  ///< it also does the work of Tensor::searched_by
 };
 
 /// Threads share out the rows of the tensor, or slices of them.

@@ -17,14 +17,19 @@ constexpr std::int64_t kFewLanes = 8;
 
 class LoopKernel {
  public:
-  LoopKernel(const Tensor& tensor, const Optimisations& with, const Machine& machine)
+  /// The HDC units take whole rows, from where they lie. Without `for_units` they go unused.
+  LoopKernel(const Tensor& tensor, const Optimisations& with, const Machine& machine,
+             bool for_units)
       : tensor_(tensor),
         with_(with),
+        for_units_(for_units),
         machine_(machine),
         domain_(tensor.domain),
         value_(flattened(tensor.body)),
         place_(place_of(tensor)),
         serial_(tensor.colliding_axes()) {
+    if (for_units) with_.splitting = with_.staging = false;
+    if (!for_units) with_.encoder = with_.crossbar = false;
     const Type type = tensor.store->type;
     atomic_ = tensor.accumulates && with.atomics && is_integer(type) && bits_of(type) >= 32;
     if (atomic_) serial_ = 0;
@@ -36,10 +41,12 @@ class LoopKernel {
     if (!has_bits_ && serial_ == 0) merge_axes();
     choose_lanes();
     choose_slices();
-    if (with.staging) choose_staged();
+    if (with_.staging) choose_staged();
   }
 
-  KernelCode write() {
+  /// Nothing, if there are too few registers or it was for units that it cannot use.
+  std::optional<KernelCode> write() {
+    if (for_units_ && (lanes_ < 0 || length() > kMaxDimension)) return std::nullopt;
     // Unrolling hides the latency of loads, for as long as the registers last.
     const std::int64_t room = machine_["core.register_bytes"];
     const std::int64_t per_core =
@@ -49,7 +56,7 @@ class LoopKernel {
       emitter.alone = per_core == 1;
       emit(emitter);
       const std::optional<Code::Finished> code = emitter.code.finish();
-      if (!code && unrolling == 0) throw Misuse("this needs more registers than a thread has");
+      if ((!code && unrolling == 0) || for_units_ != emitter.uses_units) return std::nullopt;
       if (!code ||
           (unrolling > 1 && code->state_bytes * std::min<std::int64_t>(per_core, 2) > room))
         continue;
@@ -59,7 +66,9 @@ class LoopKernel {
       const std::int64_t threads =
           std::min({divup(items(), groups), resident * machine_["cluster.cores"],
                     std::int64_t{Launch::kMaxThreads}});
-      return {declarations_ + code->text, groups, threads, emitter.arguments, choices(code->text)};
+      return KernelCode{
+          declarations_ + code->text, groups,   threads, emitter.arguments, choices(code->text),
+          emitter.early_loads,        searches_};
     }
   }
 
@@ -178,6 +187,8 @@ class LoopKernel {
   void emit(Emitter& emitter) {
     Code& code = emitter.code;
     code.line = tensor_.line;
+    emitter.region = tensor_.region;
+    if (for_units_) code.fix_dimension(length());
     if (serial_ != 0) emitter.changing = tensor_.store;
     const Operand thread = code.value('r', "id.thread", "");
     if (!staged_.empty()) stage(emitter, emitter.bind(thread_axis, Launch::kMaxThreads, thread));
@@ -193,7 +204,8 @@ class LoopKernel {
                  : code.value(
                        'r', "divup",
                        code.value('r', "sub", fmt::format("{}, {}", items(), first)) + ", " + all);
-    const Operand turn = code.open(items() == 1 ? "1" : turns, true);
+    const Operand turn =
+        code.open(items() == 1 ? "1" : turns, !for_units_ || machine_["clusters"] > 1);
     const Expr item = emitter.bind(
         item_axis, items(),
         one_each ? first : code.value('r', "fma", fmt::format("{}, {}, {}", turn, all, first)));
@@ -220,7 +232,9 @@ class LoopKernel {
     }
     emitter.lift_reductions(value_, lanes_);
     if (lanes_ < 0) return emitter.store(place_, value_, atomic_);
-    if (store_hypervectors(emitter, stretch, place_, value_, atomic_)) return;
+    searches_ = for_units_ && tensor_.searched_by != nullptr &&
+                search_row(emitter, stretch, tensor_, value_);
+    if (searches_ || store_hypervectors(emitter, stretch, place_, value_, atomic_)) return;
     emitter.along(lanes_, stretch.first, stretch.count, has_bits_ ? 64 : kMaxVectorLength,
                   [&](const Expr&) { emitter.store(place_, value_, atomic_); });
   }
@@ -231,6 +245,8 @@ class LoopKernel {
                        : has("hdim")  ? "hypervectors"
                        : has("vlen")  ? "vectors"
                                       : "scalars";
+    if (has("hitems")) said += ", the encoder";
+    if (has("xproject")) said += ", the crossbar";
     for (const char* width : {"i8", "i16", "i32"}) {
       if (has((std::string("czero.") + width).c_str())) said += fmt::format(", {} counters", width);
     }
@@ -242,7 +258,9 @@ class LoopKernel {
   }
 
   const Tensor& tensor_;
-  const Optimisations& with_;
+  Optimisations with_;
+  bool for_units_;
+  bool searches_ = false;
   const Machine& machine_;
   Shape domain_;
   Expr value_;
@@ -260,7 +278,12 @@ class LoopKernel {
 }  // namespace
 
 KernelCode loop_kernel(const Tensor& tensor, const Optimisations& with, const Machine& machine) {
-  return LoopKernel(tensor, with, machine).write();
+  std::optional<KernelCode> code;
+  if (tensor.searched_by != nullptr || ((with.encoder || with.crossbar) && tensor.body->reduces))
+    code = LoopKernel(tensor, with, machine, true).write();
+  if (!code) code = LoopKernel(tensor, with, machine, false).write();
+  if (!code) throw Misuse("this needs more registers than a thread has");
+  return *code;
 }
 
 }  // namespace hdcsim::tensor

@@ -174,6 +174,7 @@ Row Rows::read(const Expr& value) {
   for (int plane = 0; plane < store.planes; ++plane) {
     Term term = make("hload", emitter_.address(straight, plane), half);
     if (turn != 0) term = make("hrotate", term.held + ", " + emitter_.scalar(turn), half);
+    factors_[term.held] = {{straight, turn}};
     row = row + Row{term};
   }
   return row;
@@ -194,6 +195,10 @@ Row Rows::product(const Row& a, const Row& b) {
       emitter_.code.effect(fmt::format("cbind {}, {}", made.held, y.held));
     } else {
       made.held = make("hbind", x.held + ", " + y.held).held;
+      if (factors_.contains(x.held) && factors_.contains(y.held)) {
+        std::vector<Factor>& all = factors_[made.held] = factors_[x.held];
+        all.insert(all.end(), factors_[y.held].begin(), factors_[y.held].end());
+      }
     }
     return made;
   };
@@ -283,8 +288,13 @@ Term Rows::counter(const Row& row) {
 Row Rows::bundle(const Expr& reduction) {
   const Expr& count = reduction->args[1];
   if (reduction->joins != Op::add || reduction->order == Order::tree) throw NotARow{};
+  if (emitter_.with.crossbar) {
+    if (const std::optional<Operand> sums = project_on_crossbar(emitter_, stretch_, reduction))
+      return {{.held = *sums, .largest = static_cast<double>(reduction->range.magnitude())}};
+  }
   Row sum;
-  if (count.integer() && count->value <= 3) {  // few enough for a majority gate
+  if (count.integer() && count->value <= 3 &&
+      !emitter_.with.encoder) {  // few enough for a majority gate
     for (std::int64_t i = 0; i < count->value; ++i)
       sum = sum + of(substitute(reduction->args[0], kReduced, i));
     return sum;
@@ -295,10 +305,21 @@ Row Rows::bundle(const Expr& reduction) {
   // A trial, which is then undone, shows the weights and how wide the counters must be.
   const Emitter before = emitter_;
   const std::map<Expr, Row> outer = known_;
+  auto tried = factors_;
   emitter_.loop(kReduced, count, [&](const Expr&) { sum = of(reduction->args[0]); });
   emitter_ = before;
+  factors_.swap(tried);
   const double offset = constant_in(sum);
   sum = sum + constant(-offset);
+  if (emitter_.with.encoder && sum.size() == 1 && sum[0].is_bits() && tried.contains(sum[0].held)) {
+    if (const auto bundling = bundle_on_encoder(emitter_, stretch_, tried[sum[0].held], count)) {
+      known_ = outer;
+      const Operand sums = emitter_.code.value('c', "c" + bundling->mnemonic, bundling->operands);
+      bundlings_[sums] = *bundling;
+      return Row{{sums, sum[0].weight, 1, static_cast<double>(count->range.most)}} +
+             scaled(of(count), offset);
+    }
+  }
   const double scale = denominator_of(sum);
   const double largest = largest_in(sum) * scale * static_cast<double>(count->range.most);
   const Operand counter = zeroed_counter(largest);
@@ -360,9 +381,13 @@ Term Rows::positive(Row row) {
     main = counter(scaled(row, denominator_of(row)));
     small.clear();
   }
-  const Term ties = by_logic(small);
-  return make("cthreshold", main.held + ", " + bits(main.weight > 0 ? ties : opposite(ties)),
-              std::copysign(1, main.weight));
+  const Term tie = by_logic(small);
+  const std::string ties = ", " + bits(main.weight > 0 ? tie : opposite(tie));
+  const double sign = std::copysign(1, main.weight);
+  // The encoder thresholds its own counters, and the counter register is dropped if unused.
+  const auto own = bundlings_.find(main.held);
+  if (own == bundlings_.end()) return make("cthreshold", main.held + ties, sign);
+  return make(("h" + own->second.mnemonic).c_str(), own->second.operands + ties, sign);
 }
 
 Operand Rows::above(Row row, double level) {

@@ -2,7 +2,7 @@
 // and scaling rows then costs nothing, a product is xor, and a ternary row is half the sum of two.
 #pragma once
 
-#include "workloads/compiler/emit/hypervectors.hpp"
+#include "workloads/compiler/emit/stationary.hpp"
 
 namespace hdcsim::tensor {
 
@@ -57,6 +57,8 @@ class Rows {
   Emitter& emitter_;
   Stretch stretch_;
   std::map<Expr, Row> known_;
+  std::map<Operand, std::vector<Factor>> factors_;  ///< of each hypervector that is an xor of reads
+  std::map<Operand, Bundling> bundlings_;           ///< of each counter that the encoder makes
 };
 
 }  // namespace hdcsim::tensor

@@ -17,7 +17,12 @@ struct Optimisations {
   bool staging = true;    ///< in shared memory
   bool splitting = true;  ///< of a row or an integer sum among threads
   bool atomics = true;
-  bool reuse = true;     ///< of memory and kernels
+  bool reuse = true;  ///< of memory and kernels
+  // The machine must have these too.
+  bool encoder = true;
+  bool generator = true;  ///< of the encoder's items
+  bool associative_memory = true;
+  bool crossbar = true;
   bool literals = true;  ///< false makes float constants the launch's arguments
 };
 

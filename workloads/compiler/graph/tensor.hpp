@@ -85,6 +85,8 @@ struct Tensor {
   Tensor* replaced_by = nullptr;
   bool kept = false;  ///< even if nothing reads it
   std::optional<Call> call;
+  const Tensor* searched_by = nullptr;  ///< the next step, which may take each row as it is made
+  bool only_searched = false;           ///< nothing else wants those rows
 
   [[nodiscard]] Expr at(std::vector<Expr> indices) const;
   /// The distinct loads in its body and target.

@@ -32,7 +32,8 @@ bool& optimisation(Optimisations& with, const Token& name) {
       {"narrowing", &Optimisations::narrowing},       {"fusion", &Optimisations::fusion},
       {"hypervectors", &Optimisations::hypervectors}, {"tiles", &Optimisations::tiles},
       {"staging", &Optimisations::staging},           {"splitting", &Optimisations::splitting},
-      {"atomics", &Optimisations::atomics},           {"reuse", &Optimisations::reuse}};
+      {"atomics", &Optimisations::atomics},           {"reuse", &Optimisations::reuse},
+      {"encoder", &Optimisations::encoder},           {"crossbar", &Optimisations::crossbar}};
   if (all.contains(name.text)) return with.*all.at(name.text);
   std::string known;
   for (const auto& [other, member] : all) known += (known.empty() ? "" : ", ") + other;

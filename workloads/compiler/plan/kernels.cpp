@@ -35,6 +35,12 @@ bool is_tile(const Expr& factor, int line, bool bits) {
   return store.planes == 0 && loadable && (along == 1 || across == 1 || line < 0);
 }
 
+bool is_for_crossbar(const Expr& reduction, const Tensor& kernel, const Optimisations& with) {
+  const int last = last_axis(kernel.domain);
+  return with.crossbar && last >= 0 &&
+         projection_in(reduction, last, kernel.domain[last], kernel.region);
+}
+
 /// The product that `sum` is, if the tile unit should make it once its factors are tiles.
 std::optional<Product> product_of(const Expr& sum, const Tensor& kernel, const Optimisations& with,
                                   const Machine& machine) {
@@ -43,7 +49,7 @@ std::optional<Product> product_of(const Expr& sum, const Tensor& kernel, const O
   if (!with.tiles || reduction->op != Op::reduce || reduction->joins != Op::add ||
       reduction->args[1].integer() < 2 || sum->axes == 0 ||
       (floats ? reduction != sum || sum->order != Order::fused : !sum->range.fits(Type::i32)) ||
-      (reduction != sum && sum->type != Type::i32))
+      (reduction != sum && sum->type != Type::i32) || is_for_crossbar(reduction, kernel, with))
     return std::nullopt;
   Expr term = reduction->args[0];
   if (reduction != sum && term->op == Op::cast && term->type == Type::i32) term = term->args[0];
@@ -159,11 +165,30 @@ class Shaper {
         replace(kernel.body, product.sum, is_float(sum->type) ? sum : cast(Type::i32, sum));
   }
 
+  /// An encoder takes the numbers of its items from memory, so any that are computed go there
+  /// first.
+  Expr with_stored_symbols(Expr term, std::int64_t count, const Tensor& kernel) {
+    std::vector<Expr> axes = axes_of(kernel.domain);
+    axes.push_back(axis(kReduced, count));
+    for (const Expr& item : find(term, reads_bits)) {
+      const Expr& row = item->args[0];
+      const Expr symbol = row->op == Op::checked ? row->args[0] : row;
+      if (item->args.size() == 2 && symbol->reads && !symbol->reduces && symbol.uses(kReduced) &&
+          !symbol.uses(last_axis(kernel.domain)) && !is_stream(symbol))
+        term = replace(term, symbol, cut(symbol, axes, kernel, false));
+    }
+    return term;
+  }
+
   /// Gives a reduction its order, and its own kernels if it needs them.
   Expr arranged(const Expr& given, Tensor& kernel) {
     if (given->op != Op::reduce) return given;
     const int last = last_axis(kernel.domain);
     Node node = *given;
+    if (is_for_crossbar(given, kernel, graph_.with)) {
+      node.order = Order::serial;
+      return Expr(std::move(node));
+    }
     if (is_integer(node.type)) {  // any order gives the same, so the lanes go where the data lies
       const auto along_row = [&](const Expr& load) {
         return load.uses(kReduced) && stride_along(position_of(load), last) == 1;
@@ -172,6 +197,8 @@ class Shaper {
                         std::ranges::any_of(find(node.args[0], Op::load), along_row);
       node.order = rows || node.args[1]->range.most < kFewLanes ? Order::serial : Order::tree;
     }
+    if (graph_.with.encoder && node.order == Order::serial && node.args[1].integer())
+      node.args[0] = with_stored_symbols(node.args[0], node.args[1]->value, kernel);
     Expr reduction(std::move(node));
     const Expr& count = reduction->args[1];
     if (const auto [parts, length] = parts_of(reduction, kernel); parts > 1) {

@@ -21,11 +21,8 @@ class Machine {
     const auto* number = std::get_if<double>(&value);
     return number != nullptr ? *number : static_cast<double>(std::get<std::int64_t>(value));
   }
-  [[nodiscard]] const std::string& choice(const std::string& key) const {
-    return std::get<std::string>(constants_.at("machine." + key));
-  }
-  [[nodiscard]] bool is(const std::string& key, std::string_view one) const {
-    return choice(key) == one;
+  [[nodiscard]] bool is(const std::string& key, std::string_view choice) const {
+    return std::get<std::string>(constants_.at("machine." + key)) == choice;
   }
 
   [[nodiscard]] std::int64_t cores() const { return (*this)["cores"]; }
@@ -36,7 +33,8 @@ class Machine {
   /// Of a load that misses the L1.
   [[nodiscard]] std::int64_t latency() const {
     return has_caches() ? (*this)["l1.latency"] + (*this)["llc.latency"]
-                        : (*this)["global." + choice("global.model") + "_latency"];
+                        : (*this)[is("global.model", "sram") ? "global.sram_latency"
+                                                             : "global.ideal_latency"];
   }
 
   /// 0 for the fit that looks best, and others for those that tuning also tries.

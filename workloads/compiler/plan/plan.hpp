@@ -27,6 +27,9 @@ void shape_kernels(Steps& steps, Graph& graph, const Machine& machine);
 /// Copies any tensor that is updated in place while its old values are still wanted.
 void keep_old_values(Steps& steps, Graph& graph);
 
+/// Brings each search next to the kernel that makes its queries, so that the two can be one.
+void join_searches(Steps& steps);
+
 /// Gives each store a place in scratch memory, which a later one may take over. Returns the size of
 /// each of kScratchBuffers.
 std::array<std::uint64_t, 2> place_stores(const Steps& steps, const Optimisations& with);
@@ -42,6 +45,20 @@ struct Product {
 };
 std::optional<Product> product_in(const Tensor& tensor, const Optimisations& with,
                                   const Machine& machine);
+
+/// Where a load or a read is in its store.
+Expr element_of(const Expr& access);
+/// Whether it is one of consecutive integers, of at most 32 bits, along the reduced axis.
+bool is_stream(const Expr& access);
+
+/// A stream times a matrix that is at hand before the region begins. Each is a load or a read.
+struct Projection {
+  Expr input, weights;
+  bool by_columns = false;
+};
+/// The axis `columns` runs over the `width` of the matrix.
+std::optional<Projection> projection_in(const Expr& reduction, int columns, std::int64_t width,
+                                        const std::string& region);
 
 /// The last axis that has more than one element, or -1.
 int last_axis(const Shape& shape);

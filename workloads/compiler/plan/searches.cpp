@@ -42,13 +42,53 @@ bool search_pays(std::int64_t queries, std::int64_t candidates, const Optimisati
                  const Machine& machine) {
   constexpr std::int64_t kFew = 32;
   if (!with.hypervectors || candidates > 1 << 24) return false;
+  if (with.associative_memory) return true;
   // The tile unit loads each candidate once for a block of queries.
   if (with.tiles && machine.has_tiles(Type::b1) && queries >= kFew && candidates > kFew)
     return false;
   return queries >= machine.cores() || candidates <= kFew;
 }
 
+bool reads(const Tensor& reader, const Tensor* tensor) {
+  return std::ranges::any_of(reader.loads(),
+                             [&](const Expr& load) { return load->tensor == tensor; });
+}
+
+/// Whether a search has one result for each row of its queries, and those are written in one go.
+bool follows_rows(const Tensor& search) {
+  const Expr& query = search.body->args[0];
+  const Tensor& rows = *query->tensor;
+  Shape shape = search.domain;
+  shape.push_back(rows.store->shape.back());
+  std::vector<Expr> indices = axes_of(search.domain);
+  indices.push_back(query->args.back());
+  return rows.body && rows.region == search.region && rows.domain == shape &&
+         rows.store->shape == shape && rows.target == axes_of(shape) && query->args == indices &&
+         search.body->args[1]->tensor != &rows && !search.accumulates &&
+         search.colliding_axes() == 0;
+}
+
 }  // namespace
+
+void join_searches(Steps& steps) {
+  for (auto search = steps.begin(); search != steps.end(); ++search) {
+    const Expr& body = (*search)->body;
+    if (!body || body->op != Op::search || !follows_rows(**search)) continue;
+    Tensor* rows = body->args[0]->tensor;
+    const auto made = std::find(steps.begin(), search, rows);
+    const auto wants_them = [&](const Tensor* step) {
+      return step != *search && reads(*step, rows);
+    };
+    const auto in_the_way = [&](const Tensor* step) {
+      return step->call || wants_them(step) || reads(*rows, step->replaces);
+    };
+    if (std::any_of(made + 1, search + 1, in_the_way)) continue;
+    rows->searched_by = *search;
+    rows->only_searched = !rows->kept && rows->replaced_by == nullptr &&
+                          std::none_of(search, steps.end(), wants_them);
+    std::rotate(made, made + 1, search);
+  }
+}
 
 void choose_searches(const Steps& steps, const Optimisations& with, const Machine& machine) {
   for (Tensor* tensor : steps) {

@@ -124,7 +124,8 @@ std::array<std::uint64_t, 2> place_stores(const Steps& steps, const Optimisation
   std::map<Store*, std::size_t> last_use;
   for (std::size_t step = 0; step < steps.size(); ++step) {
     last_use[steps[step]->store] = step;
-    for (const Expr& load : steps[step]->loads()) last_use[load->tensor->store] = step;
+    const std::size_t end = step + (steps[step]->searched_by != nullptr ? 1 : 0);
+    for (const Expr& load : steps[step]->loads()) last_use[load->tensor->store] = end;
   }
   std::array<std::uint64_t, 2> ends{};
   std::array<std::multimap<std::uint64_t, std::uint64_t>, 2> gaps;  // the offsets for each size

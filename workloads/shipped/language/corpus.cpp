@@ -97,15 +97,18 @@ Corpus read_corpus(const Job& job, bool training_optional) {
 
 /// Each made-up language has a small vocabulary of random words.
 Corpus synthetic_corpus(const Job& job) {
-  constexpr std::int32_t kLanguages = 4;
-  constexpr std::size_t kSentenceLength = 40;
+  const auto size = [&](const char* name, std::size_t usual) {
+    return job.constants.contains(name) ? job.count(name) : usual;
+  };
+  const std::size_t languages = size("seeded_languages", 4);
+  const std::size_t longest = size("seeded_letters", 40);
   const std::size_t bytes = job.size("train_bytes") == 0 ? 4000 : job.size("train_bytes");
   const std::size_t sentences = job.size("test_limit") == 0 ? 25 : job.size("test_limit");
-  if (bytes > 1U << 28 || sentences > 1U << 22)
+  if (bytes > (1U << 30) / languages || sentences > (1U << 30) / languages / longest)
     job.refuse("'train_bytes' or 'test_limit' is too large for made-up texts");
   SeededRandom random(job.integer("seed"), "languages");
   Corpus corpus;
-  for (std::int32_t language = 0; language < kLanguages; ++language) {
+  for (std::int32_t language = 0; std::cmp_less(language, languages); ++language) {
     std::vector<std::u32string> words(60);
     for (std::u32string& word : words) {
       for (std::uint64_t letters = 2 + random.below(6); letters > 0; --letters)
@@ -118,7 +121,7 @@ Corpus synthetic_corpus(const Job& job) {
     };
     corpus.training.push_back(text(bytes));
     corpus.names.push_back(std::to_string(language));
-    for (std::size_t i = 0; i < sentences; ++i) corpus.sentences.push_back(text(kSentenceLength));
+    for (std::size_t i = 0; i < sentences; ++i) corpus.sentences.push_back(text(longest));
     corpus.languages.resize(corpus.sentences.size(), language);
   }
   return corpus;

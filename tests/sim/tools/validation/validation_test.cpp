@@ -26,7 +26,10 @@ TEST_CASE("the presets are within their targets, and the manual has the current 
       {"sram_read_energy", 0.15},   {"sram_write_energy", 0.15},
       {"sram_delay", 0.15},         {"sram_leakage", 0.15},
       {"logic_area", 0.2},          {"logic_energy", 0.2},
-      {"logic_delay", 0.2}};
+      {"logic_delay", 0.2},         {"rahimi_rtl", 0.1},
+      {"menon_rtl", 0.1},           {"menon_energy", 0.5},
+      {"datta_energy", 0},          {"hypercorex_area", 0.3},
+      {"in_memory_chips", 0.3},     {"pcm_cells", 0.01}};
   const std::vector<ValidationTable> tables = validate(validation_folder());
   std::size_t checked = 0;
   for (const ValidationTable& table : tables) {
@@ -79,8 +82,10 @@ TEST_CASE("validate takes the names of tables", "[validation]") {
 
 TEST_CASE("every value of a real machine says where it comes from", "[validation]") {
   const std::regex marked(".*# (measured|published|fitted|assumed).*");
-  for (const std::string preset : {"h100-sm", "parts/h100-memory", "apple-m1-amx", "intel-amx",
-                                   "intel-xe-hpc", "hypercorex", "systolic-32x32"}) {
+  for (const std::string preset :
+       {"h100-sm", "parts/h100-memory", "apple-m1-amx", "intel-amx", "intel-xe-hpc", "hypercorex",
+        "systolic-32x32", "parts/sequencer", "rahimi-2016", "datta-2019", "menon-2022",
+        "pcm-crossbar"}) {
     std::istringstream lines(read_text(presets_folder() / (preset + ".toml")));
     for (std::string line; std::getline(lines, line);) {
       const bool about_file = line.starts_with('#') || line.starts_with("format") ||
