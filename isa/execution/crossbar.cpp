@@ -92,14 +92,15 @@ std::vector<float> Crossbar::read(const Slice& slice, std::span<const float> inp
     for (std::size_t n = 0; n < variances.size(); ++n)
       variances[n] += input * input * slice.variance[at + n];
   }
-  // The converter's codes span all that the rows could sum to.
-  const double step = std::max(2 * full_scale / (std::exp2(arrays_.adc_bits) - 1), 1.0);
+  // The converter's codes span all that the rows could sum to. With one bit it is a comparator.
+  const double step = std::max(full_scale / (std::exp2(arrays_.adc_bits - 1) - 1), 1.0);
   for (std::size_t n = 0; n < sums.size(); ++n) {
     double current = sums[n];
     if (!variances.empty()) current += std::sqrt(variances[n]) * normal_pair(random.word(n)).first;
-    const double code =
-        std::round((std::clamp(current, -full_scale, full_scale) + full_scale) / step);
-    sums[n] = static_cast<float>(code * step - full_scale);
+    sums[n] = static_cast<float>(
+        arrays_.adc_bits == 1
+            ? std::copysign(full_scale, current)
+            : step * std::round(std::clamp(current, -full_scale, full_scale) / step));
   }
   return sums;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "sim/run/launches.hpp"
 
 namespace hdcsim {
@@ -54,25 +56,32 @@ Metrics run_inexact(Job& job, InexactHardware& hardware, RunOptions options, Run
                        result.architecture.name + "' may have changed values that this depends on");
   }
   result.check = check_outputs(job);
-  if (!hardware.changed_values) return {};
   std::int64_t changed = 0;
   for (const Mismatch& mismatch : result.check.mismatches)
     changed += static_cast<std::int64_t>(mismatch.count);
 
-  exchange_contents(job, other);
-  // Exact values may lead along another path, so it is bounded by the instructions of this one.
-  constexpr std::uint64_t kSlack = 100;
-  RunResult exact{.architecture = result.architecture, .mode = Mode::functional};
-  run_launches(job,
-               {.max_cycles = std::max(kSlack * result.total.instructions, Job::kDefaultMaxCycles)},
-               exact);
-  result.check = check_outputs(job);
+  if (hardware.changed_values) {
+    exchange_contents(job, other);
+    // Exact values may lead along another path, so it is bounded by the instructions of this one.
+    constexpr std::uint64_t kSlack = 100;
+    const Cycle limit = std::max(kSlack * result.total.instructions, Job::kDefaultMaxCycles);
+    RunResult exact{.architecture = result.architecture, .mode = Mode::functional};
+    run_launches(job, {.max_cycles = limit}, exact);
+    result.check = check_outputs(job);
+  }
   Metrics beside;
-  for (const auto& [name, value] : job.metrics()) {
+  for (const auto& [name, value] : job.host != nullptr ? job.host->score(job) : Metrics{}) {
     if (std::holds_alternative<double>(value)) beside.emplace_back("exact_" + name, value);
   }
-  if (result.check.passed()) beside.emplace_back("inexact_elements", changed);
-  exchange_contents(job, other);
+  if (hardware.changed_values) exchange_contents(job, other);
+  if (!result.check.passed()) return beside;
+  if (changed > 0 && beside.empty()) {
+    job.warn(
+        fmt::format("inexact hardware changed {} elements of the outputs, and no metric is worked "
+                    "out from them.",
+                    changed));
+  }
+  beside.emplace_back("inexact_elements", changed);
   return beside;
 }
 

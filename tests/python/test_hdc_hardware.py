@@ -32,13 +32,30 @@ def test_n_grams_are_encoded_and_searched_in_place():
     assert result.json["counters"]["am.distances"] == 10 * 8
 
 
+@pytest.mark.parametrize("vsa", ["MAP", "BSC"])
+@pytest.mark.parametrize("similarity", [torchhd.dot, torchhd.hamming_similarity])
+def test_a_search_of_binary_classes_runs_on_the_associative_memory(vsa, similarity):
+    torch.manual_seed(0)
+    queries, classes = torchhd.random(10, 1000, vsa), torchhd.random(8, 1000, vsa)
+    with hdcsim.record() as program:
+        y = similarity(queries, classes).argmax(1)
+    result = program.run(arch="rahimi-2016")
+    assert result.value(y).equal(y)
+    assert result.json["counters"]["am.distances"] == 10 * 8
+    if similarity is torchhd.hamming_similarity:
+        assert result["load"].cycles > 0
+
+
 def test_noise_changes_the_values_and_not_the_check():
     torch.manual_seed(0)
     weights, pixels = torchhd.random(64, 500), torch.randint(16, [10, 64]).float()
     with hdcsim.record() as program:
         y = pixels @ weights
+    program.metrics["accuracy"] = 0.9
     noisy = program.run(arch="pcm-crossbar")
     assert noisy.passed
+    assert "exact_accuracy" not in noisy.metrics
+    assert any("no metric is worked out" in warning for warning in noisy.json["warnings"])
     assert noisy.metrics["inexact_elements"] == (noisy.value(y) != y).sum() > 0
     exact = program.run(arch="pcm-crossbar", settings={"am.noise": 0, "am.adc_bits": 13})
     assert exact.value(y).equal(y)

@@ -63,7 +63,7 @@ class Listing {
       region_start_ = compiled_.launches.size();
       made_in_region_.clear();
     }
-    made_in_region_.insert(tensor.store);
+    if (tensor.body || tensor.replaces != nullptr) made_in_region_.insert(tensor.store);
     for (const Expr& load : tensor.loads()) note_copy(*load->tensor->store);
     if (&tensor == joined_) return;
     if (tensor.call) {

@@ -28,7 +28,7 @@ class AssociativeMemory : public Unit {
   Divisor capacity_{integer("am.classes")};
   Holdings classes_{context_, capacity_.value()};
   Divisor dimension_{integer("am.dimension")};
-  Divisor rows_{integer("am.rows")};
+  Divisor rows_{std::min(integer("am.rows"), capacity_.value())};
   Divisor width_{integer("am.width_bits")};
   Cycle interval_ = integer("am.interval");
   Cycle overhead_ = integer("am.overhead");

@@ -29,6 +29,7 @@ class Encoder : public EncoderByCore {
   std::uint64_t& window_bits_ = counter("encoder.window_bits");
   std::uint64_t& read_bits_ = counter("encoder.item_bits_read");
   std::uint64_t& written_bits_ = counter("encoder.item_bits_written");
+  std::uint64_t& fetched_bits_ = counter("encoder.item_bits_fetched");
   std::uint64_t& generated_bits_ = counter("encoder.generated_bits");
   std::uint64_t& register_bits_ = counter("core.unit_bits");
 };
@@ -56,6 +57,7 @@ Wait Encoder::encode(const Record& record, const Encoding& work, Cycle start, Th
     if (table->is_random() ? generates_ : items_.holds(table->place, thread)) {
       (table->is_random() ? generated_bits_ : read_bits_) += items * work.dimension;
     } else {
+      fetched_bits_ += items * work.dimension;
       inputs.extend(fetch(*table, items, work.dimension, start));
     }
   }
@@ -102,6 +104,7 @@ Declarations encoder_unit() {
     {"encoder.window_bits", "bits", "That moved through its registers."},
     {"encoder.item_bits_read", "bits", "From the item memory."},
     {"encoder.item_bits_written", "bits", "To the item memory."},
+    {"encoder.item_bits_fetched", "bits", "That the core brought for each symbol, since their table was not in that."},
     {"encoder.generated_bits", "bits", "That the generator made."},
   }, .causes = {
     {"encoder", "waited for the encoder or its result"},

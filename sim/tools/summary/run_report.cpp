@@ -235,6 +235,13 @@ std::vector<std::string> notes_of(const RunResult& result) {
         "the cores lack logic that the program uses, and made up for it in {} integer steps.",
         with_commas(total.count("core.emulated_steps"))));
   }
+  if (!total.counters.empty() && total.count("encoder.item_bits_fetched") > 0)
+    sentences.emplace_back("the encoder cannot hold its items, so it fetches one for each symbol.");
+  for (const auto& [unit, name] :
+       {std::pair("encoder", "encoder"), {"am", "associative memory"}, {"crossbar", "crossbar"}}) {
+    if (const auto share = shares.find(unit); share != shares.end() && share->second == 0)
+      sentences.push_back(fmt::format("the program has no work for the {}.", name));
+  }
   // Cores may have nothing to do because a unit that they share is full.
   if (idle > 0.5 &&
       std::ranges::none_of(shares, [](const auto& unit) { return unit.second > 0.75; })) {

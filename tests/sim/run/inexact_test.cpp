@@ -73,6 +73,22 @@ TEST_CASE("a column's sum has the spread of its cells", "[inexact]") {
                  1) < 0.06);
 }
 
+TEST_CASE("a converter reads no current as zero", "[inexact]") {
+  const Crossbar arrays({.rows = 64, .adc_bits = 4}, {64, 3, 1, std::vector<std::int16_t>(192, 1)});
+  CHECK(arrays.multiply(std::vector<std::int32_t>(64), 1) == std::vector<std::int64_t>(3));
+}
+
+TEST_CASE("an encoder's saturated counters do not depend on the clusters", "[inexact]") {
+  const auto changed_with = [](const char* clusters) {
+    return run_checked(
+               "language", {"dim=256", "seeded_letters=400"},
+               {"--arch", "hypercorex", "--set", "encoder.counter_bits=3", "--set", clusters})
+        .number("/metrics/inexact_elements");
+  };
+  CHECK(changed_with("clusters=1") > 0);
+  CHECK(changed_with("clusters=1") == changed_with("clusters=64"));
+}
+
 TEST_CASE("narrow counters cost accuracy, and the check is of exact ones", "[inexact]") {
   const Arguments sizes{"dim=256", "seeded_letters=100"};
   const Reply wide = run_checked("language", sizes, {"--arch", "hypercorex"});

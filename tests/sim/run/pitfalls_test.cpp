@@ -62,7 +62,8 @@ TEST_CASE("every counter has a unit and a definition, and some run sets it", "[p
     note("classify", {"dim=256", encoder},
          {"encoder.width_bits=64", "encoder.generator=lfsr", "am.kind=cam", "crossbar.kind=sram"});
   }
-  note("language", {"dim=256"}, {"encoder.width_bits=64"});
+  for (const char* room : {"encoder.item_bytes=65536", "encoder.item_bytes=0"})
+    note("language", {"dim=256"}, {"encoder.width_bits=64", room});
   note("vsa-models", {"model=hrr"});
   for (const char* workload : {"attention", "histogram", "atomics", "classify", "dropout"}) {
     note(workload, {},

@@ -20,7 +20,8 @@ TEST_CASE("every workload passes on every preset, and its causes add up", "[ship
       INFO(workload << " on " << preset);
       const Reply reply = run_checked(workload, {}, {"--arch", preset});
       CHECK(reply.sum("/breakdown") == reply.number("/cycles") * reply.number("/cores"));
-      CHECK(reply.json("/warnings") == "[]");
+      const bool analogue = preset == "pcm-crossbar" && workload == "network";
+      CHECK((reply.json("/warnings") == "[]") == !analogue);
       cycles.insert(reply.number("/cycles"));
     }
     CHECK(cycles.size() >= 3);

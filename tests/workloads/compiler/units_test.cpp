@@ -38,6 +38,10 @@ TEST_CASE("the HDC units take the work that suits them", "[compiler]") {
       Case{"best = argmax(threshold(sum(keys * items[x], 1), ties) @ classes.T, 1)", "am.steps"},
       Case{"q = items[x[:, 0]] * ties\n    best = argmax(q @ (classes * ties).T, 1)\n    out = q",
            "am.steps"},
+      Case{"best = argmax(sum((items[x[:, 0]] * ties)[:, None] == classes, -1), 1)", ""},
+      Case{"best = argmax(sum(items[:, None] == classes, -1), 1)[arange(9) % 6]", "am.steps"},
+      Case{"best = argmax(sum(items[:, None] != classes, -1), 1)[arange(9) % 6]", ""},
+      Case{"s = sum(items[5 - x[0]][:, 3], 0)\n    best = sum(x[:, :2] * s, 1)", ""},
       Case{"out = x @ keys", "crossbar.reads"},
       Case{"out = relu((x - 2) @ w) // 3", "crossbar.reads"},
       Case{"out = f32(x @ wt.T) * 0.5", "crossbar.reads"}, Case{"out = x @ (w + x[0, 0])", ""});

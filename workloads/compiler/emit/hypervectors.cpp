@@ -84,7 +84,9 @@ void search_for(Emitter& emitter, const Operand& nearest, const Operand& query,
 bool search_row(Emitter& emitter, const Stretch& stretch, const Tensor& tensor, const Expr& value) {
   const Expr search = flattened(tensor.searched_by->body);
   return attempt(emitter, stretch, [&](Rows& rows) {
-    const Operand query = rows.above(rows.of(value), 0);
+    const Range& range = tensor.store->range;
+    const Operand query = rows.above(
+        rows.of(value), static_cast<double>(range.least) + static_cast<double>(range.step) / 2);
     if (!tensor.only_searched)
       emitter.code.effect(fmt::format("hstore {}, {}", emitter.address(place_of(tensor)), query));
     emitter.code.line = tensor.searched_by->line;

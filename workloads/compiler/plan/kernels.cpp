@@ -168,6 +168,7 @@ class Shaper {
   /// An encoder takes the numbers of its items from memory, so any that are computed go there
   /// first.
   Expr with_stored_symbols(Expr term, std::int64_t count, const Tensor& kernel) {
+    if (term->reduces) return term;  // an inner sum has the same axis for its own terms
     std::vector<Expr> axes = axes_of(kernel.domain);
     axes.push_back(axis(kReduced, count));
     for (const Expr& item : find(term, reads_bits)) {
@@ -236,7 +237,9 @@ class Shaper {
       return {divup(most, kFloatPart), kFloatPart};
     }
     const bool tree = sum->order == Order::tree;
-    if (!graph_.with.splitting || kernel.number >= first_cut_ || (tree && uses_bits(sum)))
+    // A sum of bits may be an encoder's, which takes it whole.
+    if (!graph_.with.splitting || kernel.number >= first_cut_ ||
+        ((tree || graph_.with.encoder) && uses_bits(sum)))
       return {};
     // Threads share out rows first, and then slices of them, unless the rows are turned.
     const int last = last_axis(kernel.domain);

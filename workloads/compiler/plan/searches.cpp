@@ -6,30 +6,55 @@
 namespace hdcsim::tensor {
 namespace {
 
-bool is_bipolar_row(const Expr& part) {
-  if (part->op != Op::load || part->args.empty()) return false;
+bool is_binary_row(const Expr& part) {
+  if (part->args.empty()) return false;
   const Store& store = *part->tensor->store;
   const auto along = [](const Expr& index) { return index.uses(kReduced); };
-  return store.is_bipolar() && part->args.back() == axis(kReduced, store.shape.back()) &&
+  return store.planes == 1 && part->args.back() == axis(kReduced, store.shape.back()) &&
          std::ranges::count_if(part->args, along) == 1;
 }
 
-/// argmax over c of (query . table[c]), if that is what it is.
+bool is_elementwise(const Tensor& tensor) {
+  return tensor.body && !tensor.body->reduces && tensor.replaces == nullptr &&
+         tensor.domain == tensor.store->shape && tensor.target == axes_of(tensor.domain);
+}
+
+/// Whether a term of two bits has one value where they agree, and a lower one where they differ.
+bool rewards_agreement(const Expr& term, const Expr& a, const Expr& b) {
+  const auto at = [&](std::int64_t x, std::int64_t y) {
+    const auto level = [](const Expr& load, std::int64_t bit) {
+      const Range& range = load->tensor->store->range;
+      return static_cast<std::int64_t>(range.least + bit * range.step);
+    };
+    return replace(replace(term, a, level(a, x)), b, level(b, y)).integer();
+  };
+  return at(0, 1) && at(0, 1) == at(1, 0) && at(0, 0) == at(1, 1) && at(0, 0) > at(0, 1);
+}
+
+/// argmax over c of how far a query agrees with table[c], if that is what it is.
 Expr search_for(const Expr& argmax) {
   constexpr int kCandidate = kReduced + 1;
   const Expr& scores = argmax->args[0];
   if (scores->op != Op::load || !scores->tensor->body || scores->tensor->replaces != nullptr)
     return {};
   const Expr& dot = scores->tensor->body;
-  if (dot->op != Op::reduce || dot->joins != Op::add || dot->args[0]->op != Op::mul) return {};
+  if (dot->op != Op::reduce || dot->joins != Op::add || dot->args[0]->reduces) return {};
+  Expr term = dot->args[0];
+  std::vector<Expr> rows = find(term, Op::load);
+  while (rows.size() == 1 && is_elementwise(*rows[0]->tensor)) {
+    term = replace(term, rows[0], substitute(rows[0]->tensor->body, rows[0]->args));
+    rows = find(term, Op::load);
+  }
+  if (rows.size() != 2 || !std::ranges::all_of(rows, is_binary_row) ||
+      !rewards_agreement(term, rows[0], rows[1]))
+    return {};
   const Expr candidate = axis(kCandidate, argmax->args[1]->value);
   std::vector<Expr> indices = scores->args;
   for (Expr& index : indices) index = substitute(index, kReduced, candidate);
-  Expr query = substitute(dot->args[0]->args[0], indices);
-  Expr table = substitute(dot->args[0]->args[1], indices);
+  Expr query = substitute(rows[0], indices);
+  Expr table = substitute(rows[1], indices);
   if (query.uses(kCandidate)) std::swap(query, table);
-  if (!is_bipolar_row(query) || !is_bipolar_row(table) || query.uses(kCandidate) ||
-      dot->args[1] != table->tensor->store->shape.back() ||
+  if (query.uses(kCandidate) || dot->args[1] != table->tensor->store->shape.back() ||
       stride_along(position_of(table), kCandidate) != table->tensor->store->padded().back())
     return {};
   return Expr(Node{.op = Op::search,
