@@ -2,7 +2,7 @@ find_package(Catch2 REQUIRED)
 include(Catch)
 set(skip_status 77)
 
-file(GLOB support CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} support/*.cpp)
+file(GLOB_RECURSE support CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} support/*.cpp)
 add_library(hdcsim_test_support STATIC ${support})
 target_link_libraries(hdcsim_test_support PUBLIC hdcsim_sim Catch2::Catch2
   PRIVATE nlohmann_json::nlohmann_json)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -13,8 +14,7 @@ namespace hdcsim {
 namespace {
 
 constexpr std::uint64_t kAddresses = std::uint64_t{1} << 63;
-// The thread idles a cycle at a time, so a stray time stamp must not hold it for days.
-constexpr std::uint64_t kClocks = std::uint64_t{1} << 32;
+constexpr std::uint64_t kClocks = std::uint64_t{1} << 36;
 
 struct Verb {
   Dialect dialect;
@@ -91,7 +91,7 @@ MemoryRequest read_request(TextLines& line, Dialect dialect) {
   return request;
 }
 
-constexpr std::string_view kProgram = "load.u64 _, [r0]\nstore.u64 [r0], 0\nnop\nhalt\n";
+constexpr std::string_view kProgram = "load.u64 _, [r0]\nstore.u64 [r0], 0\nsleep 0\nhalt\n";
 enum class Step : std::uint8_t { load, store, idle, halt };
 
 class Player : public ThreadSource {
@@ -107,20 +107,27 @@ class Player : public ThreadSource {
       constexpr std::uint64_t kBytes = MemoryTrace::kRequestBytes;
       record_.access = {.rows = 1, .bytes = kBytes, .address = left_[0].address / kBytes * kBytes};
       left_ = left_.subspan(1);
+    } else if (!left_.empty()) {
+      record_.results =
+ static_cast<std::uint32_t>(std::min<Cycle>(std::max(due(), now) - now, INT32_MAX));
+      now += record_.results;
     }
     fetch(now);
     return record_;
   }
 
  private:
+  [[nodiscard]] Cycle due() const {
+    // Not for the error in a ratio of two clocks.
+    const double cycle = static_cast<double>(left_[0].clock) * cycles_a_clock_;
+    return static_cast<Cycle>(std::ceil(cycle * (1 - 1e-14)));
+  }
+
   void fetch(Cycle now) {
-    Step step = Step::halt;
-    if (!left_.empty()) {
-      const bool due =
-          static_cast<double>(left_[0].clock) * cycles_a_clock_ <= static_cast<double>(now);
-      step = left_[0].write ? Step::store : Step::load;
-      if (!due) step = Step::idle;
-    }
+    const Step step = left_.empty()    ? Step::halt
+                      : due() > now    ? Step::idle
+                      : left_[0].write ? Step::store
+                                       : Step::load;
     next_ = &program_.code[static_cast<std::size_t>(step)];
   }
 

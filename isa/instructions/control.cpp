@@ -50,6 +50,9 @@ void end_loop(Thread& t, const Instruction& i) {
 }
 
 void nothing(Thread& /*t*/, const Instruction& /*i*/) {}
+void sleep_for(Thread& t, const Instruction& i) {
+  t.record.results = t.bounded(i.operands[0], "the number of cycles", 0, INT32_MAX);
+}
 void halt(Thread& t, const Instruction& /*i*/) { --t.pc; }
 
 template <auto Get>
@@ -82,6 +85,7 @@ Family control_family() {
   // clang-format off
   return {"Control", "Branches, hardware loops, the barrier, and a thread's place in its launch.", {
     {"nop", "", kScalar, plain<nothing>(), "Nothing."},
+    {"sleep", "cycles", {.timing = "sleep", .fills = field::kResults}, plain<sleep_for>(), "Issue nothing more for that many cycles, up to 2^31 - 1."},
     {"halt", "", {.timing = "halt", .control = Control::halt}, plain<halt>(), "End the thread."},
     {"barrier", "", {.timing = "barrier", .control = Control::barrier}, plain<nothing>(), "Wait until every thread of the group is at a barrier."},
     {"jump", "label", {.timing = "branch", .control = Control::jump}, plain<jump>(), "Go to the label."},

@@ -84,6 +84,26 @@ Semantics on_hot() {
   return typed<Chunkwise<Function>, Types, kHotTypes>();
 }
 
+constexpr auto kAddThree = [](auto a, auto b, auto c) { return kAdd(kAdd(a, b), c); };
+
+void three_input_logic(Thread& t, const Instruction& i) {
+  const std::uint32_t bytes = bytes_of(i.type);
+  const std::int64_t table = t.bounded(i.operands[4], "the truth table", 0, 255);
+  std::array<const std::byte*, 3> in{};
+  for (std::size_t n = 0; n < in.size(); ++n) in.at(n) = t.lanes(i.operands[n + 1], bytes, n);
+  std::byte* out = t.workbench.result.bytes.data();
+  const std::size_t size = std::size_t{t.length} * bytes;
+  std::fill_n(out, size, std::byte{0});
+  for (int row = 0; row < 8; ++row) {
+    if ((table >> row & 1) == 0) continue;
+    const auto flip = [&](int bit) { return static_cast<std::byte>((row >> bit & 1) - 1); };
+    for (std::size_t at = 0; at < size; ++at)
+      out[at] |= (in[0][at] ^ flip(2)) & (in[1][at] ^ flip(1)) & (in[2][at] ^ flip(0));
+  }
+  t.keep_result(i, bytes);
+  t.works_on(t.length, bits_of(i.type));
+}
+
 void set_length(Thread& t, const Instruction& i) {
   t.length = t.bounded(i.operands[0], "the vector length", 1, kMaxVectorLength);
 }
@@ -175,6 +195,7 @@ Family vector_family() {
     {"vmov", "vd, va if fa", kSimd, plain<move>(kStorable), "a, bit for bit."},
     {"viota", "vd, ra, rb", kSimd, typed<Iota, kNumbers>(), "a + lane * b."},
     {"vadd", "vd, va, vb if fa", kSimd, on_hot<kAdd>(), "a + b."},
+    {"vadd3", "vd, va, vb, vc if fa", kSimd, on<kAddThree, kIntegers>(), "a + b + c."},
     {"vsub", "vd, va, vb if fa", kSimd, on<kSub>(), "a - b."},
     {"vmul", "vd, va, vb if fa", kProduct, on_hot<kMul>(), "a * b."},
     {"vfma", "vd, va, vb, vc if fa", kProduct, on_hot<kMultiplyAdd>(), "a * b + c, fused."},
@@ -198,6 +219,7 @@ Family vector_family() {
     {"vor", "vd, va, vb if fa", kLogic, on<kOr, kIntegers>(), "Bitwise or."},
     {"vxor", "vd, va, vb if fa", kLogic, on<kXor, kIntegers>(), "Bitwise exclusive or."},
     {"vnot", "vd, va if fa", kLogic, on<kNot, kIntegers>(), "Bitwise complement."},
+    {"vlogic", "vd, va, vb, vc, #table if fa", kLogic, plain<three_input_logic>(kIntegers), "Each bit is bit 4 a + 2 b + c of the table: 0x96 for exclusive or, 0xe8 for the majority."},
     {"vshl", "vd, va, vb if fa", kSimd, on<kShiftLeft, kIntegers>(), "a shifted left by b."},
     {"vshr", "vd, va, vb if fa", kSimd, on<kShiftRight, kIntegers>(), "a shifted right by b."},
     {"vpopcount", "vd, va if fa", elementwise("simd_popcount"), on_hot<kPopcount, kIntegers>(), "The number of set bits."},

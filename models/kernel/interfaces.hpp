@@ -25,6 +25,12 @@ struct LineRequest {
   std::uint32_t sectors = 0;  ///< a bit for each sector of the line that it touches
   Cycle issued = 0;           ///< of its instruction; no later request starts before this
   std::span<const std::uint64_t> atomics;  ///< the address of each operation, if it is an atomic
+  Pipe* sender = nullptr;                  ///< the port that it came through, if that waits for it
+
+  /// For a level whose queue is full: it takes the request only in `cycle`.
+  void hold_sender(Cycle cycle) const {
+    if (sender != nullptr) sender->occupy(cycle + 1, 0);
+  }
 };
 
 /// The requests of one access: those listed, made `times` times, each time for later lines.

@@ -15,6 +15,8 @@ Declarations core_declarations() {
     integer_parameter("core.register_bytes", 256 << 10, 1, 1LL << 40, "bytes", "For vector, hypervector, counter and tile registers, divided among the threads in the slots."),
     choice_parameter("core.policy", {"fair", "greedy"}, "Of the threads that could issue, the one that has gone longest without; `greedy` first tries the one that issued last."),
     cycles_parameter("core.branch_penalty", 2, "Lost by a thread after a taken branch.", 0),
+    cycles_parameter("core.compare_latency", 0, "From the operands of a conditional branch until it can issue.", 0),
+    cycles_parameter("core.guard_latency", 0, "From a flag register until an instruction that it masks, or a branch on it, can issue.", 0),
     integer_parameter("core.time_slice", 100'000, 1, 1e15, "cycles", "After which a thread gives up its slot, if another has none."),
     cycles_parameter("core.swap_latency", 20, "To put a thread back into a slot, besides moving its state.", 0),
     boolean_parameter("core.has_multiplier", true, "For integers, scalar and SIMD. What a core lacks, it does in many integer steps."),
@@ -44,7 +46,7 @@ Declarations core_declarations() {
     {"idle", "had nothing to do", 1000},
   }, .ideals = {
     {.name = "issue", .description = "The widest issue, one-cycle scalar units and free branches",
-     .fastest = {"scalar.", "core.branch_penalty"}, .largest = {"core.issue_width"}},
+     .fastest = {"scalar.", "core.branch_penalty", "core.compare_latency", "core.guard_latency"}, .largest = {"core.issue_width"}},
     {.name = "registers", .description = "Room for every thread's state",
      .signs = {"core.spilled_bytes"}, .largest = {"core.register_bytes"}},
   }, .costs = {{"core", describe_core}, {"registers", describe_registers}},
@@ -116,7 +118,23 @@ void Core::add_own_routes() {
     thread.hold = cycle + 1 + (record.taken ? penalty.until : 0);
     return Wait{cycle + 1, penalty.cause};
   };
-  routes_.add({"branch"}, {.execute = branch});
+  Route branches{.execute = branch};
+  if (const Cycle comparing = integer("core.compare_latency"); comparing + guard_latency_ > 0) {
+    branches.operands = [this, comparing](const Instruction& next, ThreadState& thread, Wait wait) {
+      Wait ready = thread.scoreboard.operands(next, {});
+      if (next.control == Control::branch)
+        ready.until += comparing + (next.operands[0].is(File::flag) ? guard_latency_ : 0);
+      wait.extend(ready);
+      return wait;
+    };
+  }
+  routes_.add({"branch"}, branches);
+
+  const auto sleep = [this](const Record& record, Cycle cycle, ThreadState& thread) {
+    thread.hold = cycle + std::max(record.results, 1U);
+    return Wait{thread.hold, idle_cause_};
+  };
+  routes_.add({"sleep"}, {.execute = sleep});
 
   const auto halt = [this](const Record&, Cycle, ThreadState& state) {
     auto& thread = static_cast<HardwareThread&>(state);

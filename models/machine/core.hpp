@@ -76,6 +76,7 @@ class Core : public Block, public Actor {
   ThreadSlots slots_{integer("core.thread_slots"), choice("core.policy") == "greedy"};
   Routes routes_;
 
+  const Cycle guard_latency_ = integer("core.guard_latency");
   const Cause spill_cause_ = cause_named("spill");
   const Cause swap_cause_ = cause_named("swap");
   const Cause drain_cause_ = cause_named("drain");

@@ -47,8 +47,14 @@ void describe_core(Bill& bill) {
   const double slots = bill.size("core.thread_slots");
   const Memory program = bill.memory(kProgramBytes, kInstructionBits * width);
   const Circuit decode =
-      bill.within("core.branch_penalty", bill.gates(1500, 4) + bill.comparator(kScalarBits),
+      bill.within("core.branch_penalty", bill.gates(1500, 4),
                   2 * kInstructionBits, program.nanoseconds);
+  // A branch's compare, and the reading of a mask, have the cycle of issue and any that they add.
+  const auto staged = [&](const std::string& latency, const Circuit& logic) {
+    return bill.within(bill.size(latency) + 1, latency, logic, 0);
+  };
+  bill.in_each_core(staged("core.compare_latency", bill.comparator(kScalarBits)) +
+                    staged("core.guard_latency", bill.muxes(bill.size("flags.bits"))));
   // Each slot checks its operands against the others', and chooses a thread by their order of age.
   const double order = slots * slots / 2 + (bill.is("core.policy", "greedy") ? slots : 0);
   const Circuit choose =

@@ -113,6 +113,10 @@ void Core::prepare(HardwareThread& thread, Wait earliest) {
   } else {
     thread.again = nullptr;
   }
+  if (thread.next->masked) [[unlikely]] {
+    const Wait& flags = thread.scoreboard.ready(describe(File::flag).first + thread.next->mask);
+    if (flags.until > 0) earliest.extend({flags.until + guard_latency_, flags.cause});
+  }
   thread.wait = route->operands ? route->operands(*thread.next, thread, earliest)
                                 : thread.scoreboard.operands(*thread.next, earliest);
   thread.route = route;

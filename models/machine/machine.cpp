@@ -121,7 +121,7 @@ Statistics Machine::run(LaunchSource& source, const Survey& survey, std::uint64_
   }
   parts_->clock.run();
   for (const auto& cluster : parts_->clusters) cluster->check_finished();
-  queue.end = std::max(queue.end, parts_->memory.drained());
+  queue.end = std::max(queue.end, parts_->memory.drain());
   for (const auto& cluster : parts_->clusters) cluster->end_launch(queue.end);
   parts_->statistics.cycles = queue.end;
   Statistics total =

@@ -5,6 +5,8 @@
 #include "models/kernel/declarations.hpp"
 #include "models/kernel/interfaces.hpp"
 #include "models/memory/calendar.hpp"
+#include "models/memory/line_shape.hpp"
+#include "models/memory/slices.hpp"
 
 namespace hdcsim {
 
@@ -14,18 +16,25 @@ class AtomicUnit {
  public:
   explicit AtomicUnit(const Context& context);
 
-  /// `start` is when the line is at hand. Returns when the last operation is complete.
-  Cycle operate(const LineRequest& request, Cycle start);
+  /// The request is here in cycle `arrival`, and its line `at_hand`. Returns when the last operation
+  /// is complete.
+  Cycle operate(const LineRequest& request, Cycle arrival, Cycle at_hand);
 
  private:
   struct BusyWord {
     std::uint64_t address = 0;
-    Cycle free = 0;
+    double free = 0;
   };
 
-  Calendar pipeline_;
-  std::uint64_t work_;  ///< of one operation, in the pipeline's fractions of a cycle
-  Cycle same_interval_;
+  LineShape shape_;
+  Slices places_;
+  Calendar pipeline_{Calendar::kFine};
+  std::vector<Calendar> slices_;
+  // In fractions of a cycle.
+  std::uint64_t lane_work_;
+  std::uint64_t sector_work_;
+  double same_interval_;
+  double float_interval_;
   Cycle latency_;
   std::vector<BusyWord> busy_;  ///< hashed by address
   std::uint64_t& operations_;

@@ -4,7 +4,7 @@
 
 namespace hdcsim {
 
-CacheArrays::CacheArrays(Bill& bill, const std::string& level, double bytes_a_cycle,
+CacheArrays::CacheArrays(Bill& bill, const std::string& level, double bytes_a_cycle, double lines_a_cycle,
                          double other_nanoseconds) {
   constexpr double kTagBits = 32;
   constexpr double kLargestBank = 512 << 10;
@@ -15,7 +15,7 @@ CacheArrays::CacheArrays(Bill& bill, const std::string& level, double bytes_a_cy
   const double banks = std::max({bytes_a_cycle / sector, bytes / kLargestBank, 1.0});
   const Memory data = bill.memory(bytes / banks, 8 * sector);
   const double tag = kTagBits + 2 * bill.size("global.sectors");
-  const double tag_banks = std::max(banks * sector / line, 1.0);
+  const double tag_banks = std::max({banks * sector / line, lines_a_cycle, 1.0});
   const Memory tags = bill.memory(bytes / line * tag / 8 / tag_banks, ways * tag);
   const Circuit match = (ways * bill.comparator(kTagBits)).then(bill.muxes(kTagBits, ways));
   const Circuit way = bill.wires(8, side_mm(banks * data) - side_mm(data));

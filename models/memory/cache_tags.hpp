@@ -19,6 +19,7 @@ class CacheTags {
     std::uint32_t valid = 0;
     std::uint32_t arriving = 0;
     std::uint32_t dirty = 0;
+    bool unused = false;  ///< it was prefetched, and no load has asked for it
 
     /// When a request that starts in `cycle` can have these valid sectors.
     [[nodiscard]] Cycle ready(std::uint32_t sectors, Cycle cycle) const {
@@ -57,11 +58,18 @@ class CacheTags {
     return *set.latest;
   }
 
+  /// The way that holds the line, or null. The order of use stays as it is.
+  Way* find(std::uint64_t line) {
+    const Set& set = set_of(line);
+    Way* const way = std::ranges::find(set.first, set.first + ways_, line, &Way::line);
+    return way == set.first + ways_ ? nullptr : way;
+  }
+
   /// Empties the way that holds the line, if there is one, and makes it the next to be used.
   void drop(std::uint64_t line) {
+    Way* const way = find(line);
+    if (way == nullptr) return;
     Set& set = set_of(line);
-    Way* const way = std::ranges::find(set.first, set.first + ways_, line, &Way::line);
-    if (way == set.first + ways_) return;
     promote(set, way) = {};
     set.latest = older(set, set.latest);
   }

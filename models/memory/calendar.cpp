@@ -40,19 +40,22 @@ void Calendar::grow() {
 
 // Of the free places it takes the one freed last, which leaves the others to earlier requests.
 Cycle Places::take(Cycle start) {
-  auto place = std::ranges::upper_bound(free_at_, start);
-  if (place != free_at_.begin()) {
-    --place;
-  } else if (free_at_.size() < count_) {
+  auto some = std::ranges::upper_bound(freed_, start, {}, &Freed::cycle);
+  if (some != freed_.begin()) {
+    --some;
+  } else if (unused_ > 0) {
+    --unused_;
     return start;
   }
-  start = std::max(start, *place);
-  free_at_.erase(place);
+  start = std::max(start, some->cycle);
+  if (--some->places == 0) freed_.erase(some);
   return start;
 }
 
 void Places::hold(Cycle until) {
-  free_at_.insert(std::ranges::upper_bound(free_at_, until), until);
+  auto some = std::ranges::lower_bound(freed_, until, {}, &Freed::cycle);
+  if (some == freed_.end() || some->cycle != until) some = freed_.insert(some, {until, 0});
+  ++some->places;
 }
 
 }  // namespace hdcsim

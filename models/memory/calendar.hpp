@@ -2,6 +2,7 @@
 // everybody out until then.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -12,6 +13,10 @@ namespace hdcsim {
 /// A resource that does a fixed amount of work in each cycle.
 class Calendar {
  public:
+  /// The work a cycle of a resource whose uses take fractions of one.
+  static constexpr std::uint32_t kFine = 1 << 16;
+  static std::uint64_t fine(double cycles) { return std::llround(cycles * kFine); }
+
   explicit Calendar(std::uint32_t work_a_cycle) : capacity_(work_a_cycle), days_(kFirstSize) {}
 
   /// Takes the first free capacity from `start` on, and returns the cycle of the last of it.
@@ -52,7 +57,7 @@ class Calendar {
 /// A number of places, each held until a known cycle.
 class Places {
  public:
-  explicit Places(std::size_t count) : count_(count) {}
+  explicit Places(std::size_t count) : unused_(count) {}
 
   /// Takes a place, and returns the cycle, `start` or later, in which it is free.
   Cycle take(Cycle start);
@@ -60,8 +65,13 @@ class Places {
   void hold(Cycle until);
 
  private:
-  std::size_t count_;
-  std::vector<Cycle> free_at_;  ///< ascending; those never used are left out
+  struct Freed {
+    Cycle cycle;
+    std::size_t places;
+  };
+
+  std::size_t unused_;
+  std::vector<Freed> freed_;  ///< ascending
 };
 
 }  // namespace hdcsim

@@ -3,20 +3,11 @@
 #include <cmath>
 
 #include "base/ratio.hpp"
+#include "models/memory/spread.hpp"
 #include "models/physical/bill.hpp"
 
 namespace hdcsim {
 namespace {
-
-/// Deals blocks out so that each run of `places` covers them all, and so does any stride that is a
-/// power of `places`: the sum of the block's digits in that base.
-std::uint64_t spread(std::uint64_t block, const Divisor& places) {
-  if (places.value() == 1) return 0;
-  if (places.value() == 2) return __builtin_parityll(block);
-  std::uint64_t sum = 0;
-  for (; block > 0; block = places.down(block)) sum += block;
-  return places.remainder(sum);
-}
 
 /// Rounds up, but not for the error in a ratio of two clocks.
 std::uint64_t next_edge(double time) {
@@ -41,7 +32,14 @@ void describe_dram(Bill& bill) {
   const Circuit pins{.square_um = static_cast<double>(8 * device.bus_bytes) * pin};
   const Circuit controller = bill.within("dram.latency", bill.gates(5000, 60), 64,
                                          bill.wires(1, bill.chip_mm).nanoseconds);
-  bill.once(bill.size("dram.channels") * (pins + controller));
+  // A write waits with its data. Each rank has a pin of its own.
+  const double ranks = bill.size("dram.ranks");
+  const double burst = 8 * static_cast<double>(device.burst_bytes());
+  const Circuit queues =
+      bill.queue(2 * bill.size("dram.queue")) + bill.memory(bill.size("dram.queue") * bill.size("global.line_bytes"), burst) +
+      bill.memory(4 * ranks * static_cast<double>(device.banks) * bill.size("dram.bank_queue"), 32);
+  bill.once(bill.size("dram.channels") *
+            (pins + controller + queues + Circuit{.square_um = (ranks - 1) * pin}));
 }
 
 }  // namespace
@@ -57,18 +55,25 @@ Declarations dram_declarations() {
   Declarations block{.title = "DRAM", .place = 650, .parameters = {
     integer_parameter("dram.channels", 2, 1, 1024, "channels", "Each has its own bus and banks."),
     integer_parameter("dram.interleave_bytes", 256, 1, 1 << 30, "bytes", "That lie together in one channel."),
-    cycles_parameter("dram.latency", 30, "From the last-level cache to the controller and back.", 0),
+    integer_parameter("dram.ranks", 1, 1, 16, "ranks", "In a channel. They refresh in turn."),
+    choice_parameter("dram.mapping", {"hashed", "groups-first", "banks-first"}, "Of addresses to channels and banks. The last two are plain fields of bits, with those of the group or of the bank in it next above a row's."),
+    integer_parameter("dram.queue", 32, 1, 1024, "requests", "Of reads, and as many of writes, that a controller accepts before their banks have room. One is a line's bursts to one row."),
+    integer_parameter("dram.bank_queue", 8, 1, 1024, "requests", "For each bank, among which it chooses."),
+    boolean_parameter("dram.staggered", false, "The channels refresh at different times."),
+    cycles_parameter("dram.latency", 30, "From the last-level cache to the nearest controller and back.", 0),
+    cycles_parameter("dram.spread", 0, "That the others take longer, at most.", 0),
   }, .counters = {
     {"dram.busy_cycles", "cycles", "In which a channel's bus carried data."},
     {"dram.read_bytes", "bytes", "In the bursts read."},
     {"dram.written_bytes", "bytes", "In the bursts written."},
+    {"dram.read_cycles", "cycles", "From when a controller accepted each burst that was read, to the end of its data."},
     {"dram.row_hits", "bursts", "Whose row was open, or about to be."},
     {"dram.row_opens", "bursts", "That opened their row in a bank with none open."},
     {"dram.row_conflicts", "bursts", "That first had to close another row."},
   }, .bandwidths = {{"DRAM", {"dram.read_bytes", "dram.written_bytes"}, dram_bandwidth}}, .costs = {{"dram", describe_dram}},
   .idealisations = {
-    {{"dram.t_", "dram.clock_ps", "dram.burst_length", "dram.banks", "dram.row_bytes"}, "The DRAM chips are not on the die, so a figure better than its device's is free.", DramDevice::idealised},
-    {{"dram.interleave_bytes"}, "Any choice of address bits takes the same wires."},
+    {{"dram.device", "dram.t_", "dram.clock_ps", "dram.burst_length", "dram.banks", "dram.groups", "dram.row_bytes"}, "The DRAM chips are not on the die, so a better device, or a figure better than its own, is free.", DramDevice::idealised},
+    {{"dram.interleave_bytes", "dram.mapping", "dram.staggered"}, "Any choice of address bits, or of times to refresh, takes the same wires."},
   }};
   // clang-format on
   std::ranges::move(DramDevice::parameters(), std::back_inserter(block.parameters));
@@ -76,8 +81,10 @@ Declarations dram_declarations() {
 }
 
 Dram::Dram(const sc_core::sc_module_name& name, const Context& context) : Block(name, context) {
+  const std::uint64_t lead = integer("dram.staggered") * device_.t_refi;
   while (channels_.size() < channel_count_.value()) {
-    channels_.emplace_back(device_, context_.statistics);
+    channels_.emplace_back(device_, context_.architecture, share_of(lead, channels_.size()),
+                           context_.statistics);
     add_unit("dram");
   }
 }
@@ -90,42 +97,77 @@ Cycle Dram::to_cycles(std::uint64_t clock) const {
   return next_edge(static_cast<double>(clock) * cycles_a_clock_);
 }
 
-std::uint64_t Dram::send_burst(std::uint64_t address, bool write, std::uint64_t now,
-                               std::uint64_t arrival) {
-  (write ? written_bytes_ : read_bytes_) += burst_bytes_.value();
-  busy_clocks_ += device_.burst_clocks();
-
-  const std::uint64_t block = interleave_.down(address);
-  const std::uint64_t in_channel =
-      channel_count_.down(block) * interleave_.value() + interleave_.remainder(address);
+Bursts Dram::locate(std::uint64_t in_channel, bool write) const {
+  if (hashed_) {
+    // Where one group cannot fill the bus, lines take turns at rows in several.
+    const std::uint64_t row = abreast_.value() * abreast_.down(row_bytes_.down(in_channel)) +
+                              abreast_.remainder(turn_bytes_.down(in_channel));
+    const std::uint64_t bank = spread(row, all_banks_);
+    return {bank_count_.down(bank), bank_count_.remainder(bank), row, write};
+  }
   const std::uint64_t row = row_bytes_.down(in_channel);
-  return channels_[spread(block, channel_count_)].serve({spread(row, bank_count_), row, write}, now,
-                                                        arrival);
+  const std::uint64_t field = bank_count_.remainder(row);
+  const std::uint64_t in_group = device_.banks / device_.groups;
+  const std::uint64_t bank =
+      groups_first_ ? field
+                    : bank_count_.remainder(field % in_group * device_.groups + field / in_group);
+  return {bank_count_.down(all_banks_.remainder(row)), bank, row, write};
 }
 
-Cycle Dram::transfer(const LineRequest& request, Cycle start) {
+Cycle Dram::send(std::uint64_t address, std::uint64_t count, const LineRequest& request,
+                 Cycle arrival) {
+  const bool write = request.kind == AccessKind::store;
+  const std::uint64_t size = burst_bytes_.value();
+  for (MachineObserver* observer : observers_) {
+    for (std::uint64_t n = 0; n < count; ++n)
+      observer->dram_requested({address + n * size, size, write, arrival});
+  }
+  (write ? written_bytes_ : read_bytes_) += count * size;
+  busy_clocks_ += count * device_.burst_clocks();
+
+  const std::uint64_t block = interleave_.down(address);
+  const std::uint64_t channel =
+      hashed_ ? spread(block, channel_count_) : channel_count_.remainder(block);
+  Bursts bursts = locate(
+      channel_count_.down(block) * interleave_.value() + interleave_.remainder(address), write);
+  bursts.count = count;
+  const std::uint64_t clock = to_clocks(arrival);
+  const auto [accepted, done] =
+      channels_[channel].serve(bursts, to_clocks(request.issued + latency_), clock);
+  if (accepted > clock) request.hold_sender(to_cycles(accepted) - latency_);
+  if (write) return to_cycles(done);
+  read_clocks_ += count * (done - accepted);
+  return to_cycles(done) + share_of(spread_, channel);
+}
+
+[[gnu::flatten]] Cycle Dram::transfer(const LineRequest& request, Cycle start) {
   const std::uint64_t line = request.line * shape_.line.value();
   const Cycle arrival = start + latency_;
-  const bool write = request.kind == AccessKind::store;
-  const std::uint64_t now = to_clocks(request.issued + latency_);
-  const std::uint64_t arrival_clock = to_clocks(arrival);
-  std::uint64_t done = 0;
+  Cycle done = arrival;
   std::uint64_t burst = 0;
-  for (std::uint32_t left = request.sectors; left != 0; left &= left - 1) {
-    const std::uint64_t sector = line + std::countr_zero(left) * shape_.sector.value();
-    const std::uint64_t end = std::min(sector + shape_.sector.value(), line + shape_.line.value());
-    for (burst = std::max(burst, burst_bytes_.down(sector)); burst < burst_bytes_.up(end);
-         ++burst) {
-      const std::uint64_t address = burst * burst_bytes_.value();
-      for (MachineObserver* observer : observers_)
-        observer->dram_requested({address, burst_bytes_.value(), write, arrival});
-      done = std::max(done, send_burst(address, write, now, arrival_clock));
+  for (std::uint64_t left = request.sectors; left != 0;) {
+    // The next run of sectors.
+    const int first = std::countr_zero(left);
+    const int end = first + std::countr_one(left >> first);
+    left &= ~std::uint64_t{0} << end;
+    const std::uint64_t past =
+        burst_bytes_.up(line + std::min(end * shape_.sector.value(), shape_.line.value()));
+    burst = std::max(burst, burst_bytes_.down(line + first * shape_.sector.value()));
+    while (burst < past) {
+      const std::uint64_t count = std::min(past - burst, together_.value() - together_.remainder(burst));
+      done = std::max(done, send(burst * burst_bytes_.value(), count, request, arrival));
+      burst += count;
     }
   }
   busy_cycles_ = to_cycles(busy_clocks_);
-  const Cycle complete = std::max(arrival, to_cycles(done));
-  drained_ = std::max(drained_, complete);
-  return complete;
+  read_cycles_ = to_cycles(read_clocks_);
+  return done;
+}
+
+Cycle Dram::drain() {
+  std::uint64_t done = 0;
+  for (DramChannel& channel : channels_) done = std::max(done, channel.flush());
+  return to_cycles(done);
 }
 
 }  // namespace hdcsim

@@ -1,6 +1,8 @@
 // The memory controller: it cuts requests into bursts and sends each to its channel, bank and row.
 #pragma once
 
+#include <numeric>
+
 #include "models/kernel/block.hpp"
 #include "models/kernel/interfaces.hpp"
 #include "models/memory/dram_channel.hpp"
@@ -18,13 +20,12 @@ class Dram : public Block, public MemoryLevel {
   Dram(const sc_core::sc_module_name& name, const Context& context);
 
   Cycle transfer(const LineRequest& request, Cycle start) override;
-  /// When the last burst so far is complete.
-  [[nodiscard]] Cycle drained() const { return drained_; }
+  /// Sends the writes that it holds, and returns when the last burst is complete.
+  Cycle drain();
 
  private:
-  /// Its times are in DRAM clocks.
-  std::uint64_t send_burst(std::uint64_t address, bool write, std::uint64_t now,
-                           std::uint64_t arrival);
+  [[nodiscard]] Bursts locate(std::uint64_t in_channel, bool write) const;
+  Cycle send(std::uint64_t address, std::uint64_t count, const LineRequest& request, Cycle arrival);
   // Each gives the first edge of the other clock that is not earlier.
   [[nodiscard]] std::uint64_t to_clocks(Cycle cycle) const;
   [[nodiscard]] Cycle to_cycles(std::uint64_t clock) const;
@@ -37,12 +38,22 @@ class Dram : public Block, public MemoryLevel {
   Divisor row_bytes_{device_.row_bytes};
   Divisor channel_count_{integer("dram.channels")};
   Divisor bank_count_{device_.banks};
+  Divisor all_banks_{device_.banks * integer("dram.ranks")};
+  Divisor abreast_{std::min(Divisor(device_.burst_clocks()).up(device_.t_ccd_l), device_.groups)};
+  Divisor turn_bytes_{std::max(burst_bytes_.value(), shape_.line.value())};
+  /// Aligned runs of so many bursts are always in one row.
+  Divisor together_{std::max<std::uint64_t>(
+      burst_bytes_.down(std::gcd(turn_bytes_.value(), std::gcd(interleave_.value(), device_.row_bytes))), 1)};
+  bool hashed_ = choice("dram.mapping") == "hashed";
+  bool groups_first_ = choice("dram.mapping") == "groups-first";
   double cycles_a_clock_ = real("clock_ghz") * static_cast<double>(device_.clock_ps) / 1000;
   Cycle latency_ = integer("dram.latency");
+  Cycle spread_ = integer("dram.spread");
   std::vector<DramChannel> channels_;
-  Cycle drained_ = 0;
+  std::uint64_t read_clocks_ = 0;
   std::uint64_t busy_clocks_ = 0;
   std::uint64_t& busy_cycles_ = counter("dram.busy_cycles");
+  std::uint64_t& read_cycles_ = counter("dram.read_cycles");
   std::uint64_t& read_bytes_ = counter("dram.read_bytes");
   std::uint64_t& written_bytes_ = counter("dram.written_bytes");
 };

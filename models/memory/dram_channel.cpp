@@ -4,60 +4,63 @@
 
 namespace hdcsim {
 
-DramChannel::DramChannel(const DramDevice& device, Statistics& statistics)
-    : device_(device),
-      awake_(device.t_refi - device.t_rfc),
-      banks_(device.banks, {Visit{}}),
-      row_hits_(statistics.counter("dram.row_hits")),
-      row_opens_(statistics.counter("dram.row_opens")),
-      row_conflicts_(statistics.counter("dram.row_conflicts")) {}
-
-std::uint64_t DramChannel::without_refresh(std::uint64_t clock) const {
-  return clock / device_.t_refi * awake_ + std::min(clock % device_.t_refi, awake_);
+DramChannel::DramChannel(const DramDevice& device, const Architecture& architecture,
+                         std::uint64_t lead, Statistics& statistics)
+    : device_(device), queue_(architecture.integer("dram.queue")), few_writes_(queue_ / 4) {
+  const std::uint64_t ranks = architecture.integer("dram.ranks");
+  const std::uint64_t window = architecture.integer("dram.bank_queue");
+  for (std::uint64_t rank = 1; rank <= ranks; ++rank)
+    ranks_.emplace_back(device, (rank * device.t_refi - lead) / ranks, window, statistics);
 }
 
-// First ready, first served: a burst joins a visit to its row that is open or planned when it
-// arrives. Otherwise it gets the first gap that is long enough.
-DramChannel::Visit& DramChannel::visit_for(const Burst& burst, std::uint64_t now,
-                                           std::uint64_t arrival) {
-  std::vector<Visit>& visits = banks_[burst.bank];
-  const auto current = [&](std::uint64_t time) {
-    return std::ranges::upper_bound(visits.begin() + 1, visits.end(), time, {}, &Visit::begin) - 1;
-  };
-  visits.erase(visits.begin(), current(now));
-  const std::uint64_t row_cycle = device_.t_rp + device_.t_ras;
-  for (auto visit = current(arrival);; ++visit) {
-    const bool closed =
-        visit->row == kNoRow || refreshes_before(arrival) > refreshes_before(visit->end);
-    if (!closed && visit->row == burst.row) {
-      ++row_hits_;
-      if (arrival <= visit->end + row_cycle) return *visit;
-      // Stretching the old visit would keep other rows out of the time between.
-      return *visits.insert(visit + 1, {burst.row, arrival, arrival, arrival});
-    }
-    const std::uint64_t begin = std::max(arrival, visit->end);
-    if (visit + 1 != visits.end() && begin + row_cycle > visit[1].begin) continue;
+std::uint64_t DramChannel::idle() const {
+  std::uint64_t latest = writes_.empty() ? 0 : writes_.back().second;
+  for (const DramRank& rank : ranks_) latest = std::max(latest, rank.last_command());
+  return latest;
+}
 
-    ++(closed ? row_opens_ : row_conflicts_);
-    const std::uint64_t earliest = closed ? begin : begin + device_.t_rp;
-    // An activation uses a quarter of t_faw, and happens at the start of that.
-    const std::uint64_t activate =
-        activations_.book(now, earliest, device_.t_faw) - (device_.t_faw - 1) / 4;
-    return *visits.insert(visit + 1,
-                          {burst.row, begin, activate + device_.t_rcd, activate + device_.t_ras});
+DramChannel::Scheduled DramChannel::schedule(const Bursts& bursts, std::uint64_t arrival) {
+  const auto [entered, command] = ranks_[bursts.rank].serve(bursts, bus_, now_, arrival);
+  const std::uint64_t done = command + device_.to_data(bursts.write) + device_.burst_clocks();
+  done_ = std::max(done_, done);
+  return {entered, done};
+}
+
+// The writes go to their banks one in each clock, and no read does meanwhile.
+void DramChannel::drain(std::uint64_t start) {
+  // If the last drain ends only now, this one's writes went as they came.
+  const bool goes_on = writes_.size() == queue_ && start <= drain_end_;
+  if (!goes_on) drain_begin_ = start = std::max(start, drain_end_);
+  for (const auto& [write, accepted] : writes_) {
+    const std::uint64_t entered = schedule(write, std::max(goes_on ? accepted : start++, now_)).entered;
+    draining_.stay(std::min(accepted, drain_begin_), entered);
+    drain_end_ = std::max(drain_end_, entered + 1);
   }
+  writes_.clear();
 }
 
-std::uint64_t DramChannel::serve(const Burst& burst, std::uint64_t now, std::uint64_t arrival) {
-  now = without_refresh(now);
-  arrival = without_refresh(arrival);
-  Visit& visit = visit_for(burst, now, arrival);
-  const std::uint64_t to_data = burst.write ? device_.t_cwl : device_.t_cl;
-  const std::uint64_t last =
-      bus_.book(now, std::max(arrival, visit.open) + to_data, device_.burst_clocks());
-  const std::uint64_t command = last + 1 - device_.burst_clocks() - to_data;
-  visit.end = std::max(visit.end, burst.write ? last + 1 + device_.t_wr : command + device_.t_rtp);
-  return last + 1 + refreshes_before(last) * device_.t_rfc;
+DramChannel::Served DramChannel::serve(const Bursts& bursts, std::uint64_t now,
+                                       std::uint64_t arrival) {
+  if (writes_.size() > few_writes_ && idle() < arrival) drain(idle());
+  now_ = now;
+  if (bursts.write) {
+    const std::uint64_t accepted = draining_.enter(arrival, writes_.size());
+    writes_.emplace_back(bursts, accepted);
+    if (writes_.size() == queue_) drain(accepted);
+    return {accepted, accepted};
+  }
+  const std::uint64_t accepted = reads_.enter(arrival);
+  const bool held = accepted >= drain_begin_ && accepted < drain_end_;
+  const auto [entered, done] = schedule(bursts, held ? drain_end_ : accepted);
+  if (entered > accepted) reads_.stay(arrival, entered);
+  return {accepted, done};
+}
+
+std::uint64_t DramChannel::flush() {
+  if (!writes_.empty()) drain(idle());
+  const std::uint64_t overtaken =
+      idle() + std::min(device_.t_cl, device_.t_cwl) + device_.burst_clocks();
+  return done_ == 0 ? 0 : std::max(done_, overtaken);
 }
 
 }  // namespace hdcsim

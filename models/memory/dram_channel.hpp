@@ -1,53 +1,52 @@
-// One DRAM channel: its banks, their row buffers, and the bus that they share.
+// One DRAM channel: the controller's queues, and the ranks that share its bus.
 #pragma once
 
 #include <vector>
 
-#include "models/kernel/statistics.hpp"
-#include "models/memory/calendar.hpp"
-#include "models/memory/dram_device.hpp"
+#include "models/memory/dram_rank.hpp"
 
 namespace hdcsim {
 
 /// All its times are in DRAM clocks.
 class DramChannel {
  public:
-  struct Burst {
-    std::uint64_t bank;
-    std::uint64_t row;
-    bool write;
+  struct Served {
+    std::uint64_t accepted;
+    std::uint64_t done;  ///< a write is, as soon as it is accepted
   };
 
-  DramChannel(const DramDevice& device, Statistics& statistics);
+  /// Its refreshes come `lead` clocks early.
+  DramChannel(const DramDevice& device, const Architecture& architecture, std::uint64_t lead,
+              Statistics& statistics);
 
-  /// Returns the clock after the last of its data. No later burst arrives before `now`.
-  std::uint64_t serve(const Burst& burst, std::uint64_t now, std::uint64_t arrival);
+  /// No later burst arrives before `now`.
+  Served serve(const Bursts& bursts, std::uint64_t now, std::uint64_t arrival);
+  /// Sends the writes that it still holds, and returns the clock after the last of all data.
+  std::uint64_t flush();
 
  private:
-  static constexpr std::uint64_t kNoRow = ~std::uint64_t{0};
-
-  /// A stretch of time in which a bank works on one row. The row stays open until the next visit.
-  struct Visit {
-    std::uint64_t row = kNoRow;
-    std::uint64_t begin = 0;
-    std::uint64_t open = 0;  ///< when the row can be read
-    std::uint64_t end = 0;   ///< when it may be closed
+  struct Scheduled {
+    std::uint64_t entered;  ///< its bank's queue
+    std::uint64_t done;
   };
 
-  Visit& visit_for(const Burst& burst, std::uint64_t now, std::uint64_t arrival);
+  Scheduled schedule(const Bursts& bursts, std::uint64_t arrival);
+  void drain(std::uint64_t start);
+  /// From when no burst waits at a bank, and no more writes have come.
+  [[nodiscard]] std::uint64_t idle() const;
 
-  // Nothing happens during a refresh, so banks and bus keep a time that leaves refreshes out.
-  [[nodiscard]] std::uint64_t without_refresh(std::uint64_t clock) const;
-  [[nodiscard]] std::uint64_t refreshes_before(std::uint64_t time) const { return time / awake_; }
-
-  DramDevice device_;
-  std::uint64_t awake_;  ///< between two refreshes
-  std::vector<std::vector<Visit>> banks_;
-  Calendar bus_{1};
-  Calendar activations_{4};
-  std::uint64_t& row_hits_;
-  std::uint64_t& row_opens_;
-  std::uint64_t& row_conflicts_;
+  const DramDevice& device_;
+  std::size_t queue_;
+  std::size_t few_writes_;
+  DramBus bus_;
+  std::vector<DramRank> ranks_;
+  WaitingRoom reads_{queue_};
+  WaitingRoom draining_{queue_};
+  std::vector<std::pair<Bursts, std::uint64_t>> writes_;  ///< and when each was accepted
+  std::uint64_t drain_begin_ = 0;
+  std::uint64_t drain_end_ = 0;
+  std::uint64_t now_ = 0;
+  std::uint64_t done_ = 0;
 };
 
 }  // namespace hdcsim

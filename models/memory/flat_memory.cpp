@@ -49,7 +49,7 @@ Cycle FlatMemory::transfer(const LineRequest& request, Cycle start) {
       lines_used_.size() * line_bytes_ > bytes_)
     throw Unfit(fmt::format("its global.sram_bytes is {}, and the program uses more", bytes_));
   if (queues_atomics_ && !request.atomics.empty())
-    return atomics_.operate(request, start + latency_);
+    return atomics_.operate(request, start + latency_, start + latency_);
   return start + latency_;
 }
 

@@ -10,6 +10,8 @@ void check_hierarchy(const Architecture& architecture) {
   static_cast<void>(DramDevice::of(architecture));
   // The simulator holds an entry for each of these.
   const std::uint64_t clusters = architecture.integer("clusters");
+  architecture.require_at_most(1 << 24, "clusters x interconnect.queue",
+                               clusters * architecture.integer("interconnect.queue"));
   architecture.require_at_most(
       1 << 28, "(clusters x l1.bytes + llc.bytes) / global.line_bytes",
       (clusters * architecture.integer("l1.bytes") + architecture.integer("llc.bytes")) /
@@ -30,7 +32,7 @@ Declarations global_memory_declarations() {
 
 std::vector<Declarations> memory_declarations() {
   return {global_port_declarations(), global_memory_declarations(), l1_declarations(),
-          last_level_declarations(),  atomic_unit_declarations(),   dram_declarations(),
+          interconnect_declarations(), last_level_declarations(),  atomic_unit_declarations(),   dram_declarations(),
           flat_memory_declarations()};
 }
 
@@ -49,28 +51,31 @@ GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Context& c
     external_ = std::make_unique<ExternalPort>(*outside, *common_);
     common_ = external_.get();
   }
-  if (flat_) return;
-
-  last_level_ = std::make_unique<LastLevelCache>("llc", context);
-  last_level_->next(*common_);
-  common_ = last_level_.get();
-  if (outside != nullptr) {
+  if (dram_) {
+    last_level_ = std::make_unique<LastLevelCache>("llc", context);
+    last_level_->next(*common_);
+    common_ = last_level_.get();
+  }
+  if (dram_ && outside != nullptr) {
     write_watch_ = std::make_unique<WriteWatch>(*outside, *common_);
     common_ = write_watch_.get();
   }
-  if (architecture.integer("l1.bytes") == 0) return;
-  for (std::uint64_t i = 0; i < architecture.integer("clusters"); ++i) {
-    l1_.push_back(std::make_unique<L1Cache>(("l1_" + std::to_string(i)).c_str(), context));
-    l1_.back()->next(*common_);
-  }
+  entrances_.assign(architecture.integer("clusters"), common_);
+  const auto put_in_front = [&]<class Level>(std::vector<std::unique_ptr<Level>>& levels,
+                                             const std::string& kind) {
+    for (MemoryLevel*& entrance : entrances_) {
+      const std::string numbered = kind + "_" + std::to_string(levels.size());
+      levels.push_back(std::make_unique<Level>(numbered.c_str(), context));
+      levels.back()->next(*entrance);
+      entrance = levels.back().get();
+    }
+  };
+  if (Interconnect::matters(architecture)) put_in_front(links_, "interconnect");
+  if (dram_ && architecture.integer("l1.bytes") > 0) put_in_front(l1_, "l1");
 }
 
-MemoryLevel& GlobalMemory::entrance(std::size_t cluster) {
-  return l1_.empty() ? *common_ : *l1_[cluster];
-}
-
-Cycle GlobalMemory::drained() const {
-  return std::max(dram_ ? dram_->drained() : 0, external_ ? external_->drained() : 0);
+Cycle GlobalMemory::drain() {
+  return std::max(dram_ ? dram_->drain() : 0, external_ ? external_->drained() : 0);
 }
 
 void GlobalMemory::begin_launch() {

@@ -1,27 +1,12 @@
 #include "models/memory/global_port.hpp"
 
-#include "models/physical/bill.hpp"
-
 namespace hdcsim {
-namespace {
-
-/// Between the clusters and what they all share.
-void describe_chip_wires(Bill& bill) {
-  constexpr double kRequestBytes = 8;
-  const double width = bill.size("global.lines_per_cycle") * bill.size("global.line_bytes");
-  const Circuit byte =
-      bill.wires(8, bill.chip_mm) + bill.flip_flops(8) + bill.muxes(8, bill.clusters);
-  bill.in_each_cluster(width * byte);
-  if (!has_dram(bill.architecture)) return bill.charge("global.bytes", byte.picojoules);
-  bill.charge("llc.bytes", byte.picojoules);
-  for (const char* request : {"llc.hits", "llc.misses"})
-    bill.charge(request, kRequestBytes * byte.picojoules);
-  // The pins lie around the edge.
-  for (const char* bytes : {"dram.read_bytes", "dram.written_bytes"})
-    bill.charge(bytes, byte.picojoules / 2);
+GlobalPort::GlobalPort(const sc_core::sc_module_name& name, const Context& context)
+    : Block(name, context) {
+  if (!has_dram(context_.architecture) || integer("l1.bytes") == 0) return;
+  if (integer("l1.banks") > 0) banks_.emplace(integer("l1.banks"));
+  if (integer("l1.unified") != 0) shared_.emplace("shared");
 }
-
-}  // namespace
 
 Declarations global_port_declarations() {
   // clang-format off
@@ -38,7 +23,7 @@ Declarations global_port_declarations() {
   }, .ideals = {
     {.name = "global_memory", .description = "One-cycle latency and no limit on bandwidth", .signs = {"global.lines"},
      .fastest = {"global.ideal_latency"}, .largest = {"global.lines_per_cycle"}, .chosen = {"global.model=ideal"}, .place = 75},
-  }, .costs = {{"chip_wires", describe_chip_wires}}};
+  }};
   // clang-format on
 }
 
@@ -115,11 +100,50 @@ GlobalPort::Repeat GlobalPort::coalesce_rows(const Access& access, AccessKind ki
   const std::uint64_t lines = requests_.size() * repeat.times;
   lines_ += lines;
   bytes_ += access.total_bytes();
-  for (LineRequest& request : requests_) request.issued = start;
-  const Cycle first = port_.occupy(start, lines_a_cycle_.up(lines));
-  return next->transfer_all({requests_, repeat.times, repeat.lines_apart, lines_a_cycle_.value()},
-                            first) +
-         jitter_.delay();
+  for (LineRequest& request : requests_) {
+    request.issued = start;
+    request.sender = &port_;
+  }
+  LineRequests all{requests_, repeat.times, repeat.lines_apart, lines_a_cycle_.value()};
+  Cycle cycles = lines_a_cycle_.up(lines);
+  if (banks_ && lines > 0) {
+    cycles = cycles_at_banks(access, all);
+    all.a_cycle = Divisor(cycles).up(lines);
+  }
+  if (shared_ && lines > 0) start = (*shared_)->pass(cycles, start) + 1 - cycles;
+  const Cycle first = port_.occupy(start, cycles);
+  // The lines are through as late as the banks let them be.
+  const Cycle late = banks_ ? cycles - Divisor(all.a_cycle).up(lines) : 0;
+  return next->transfer_all(all, first + late) + jitter_.delay();
+}
+
+// Each bank of tags looks up a line in a cycle, and each bank of data moves a word.
+[[gnu::noinline]] Cycle GlobalPort::cycles_at_banks(const Access& access,
+                                                    const LineRequests& requests) {
+  in_bank_.assign(lines_a_cycle_.value(), 0);
+  std::uint32_t most = 0;
+  for (std::uint64_t time = 0; time < requests.times; ++time) {
+    for (const LineRequest& request : requests.listed) {
+      const std::uint64_t line = request.line + time * requests.lines_apart;
+      most = std::max(most, ++in_bank_[lines_a_cycle_.remainder(line)]);
+    }
+  }
+  const auto words_in = [&](std::uint64_t address) {
+    return std::pair(word_.down(address), word_.up(address + access.bytes));
+  };
+  if (access.rows == 1) {
+    const auto [first, end] = words_in(access.address);
+    return std::max<Cycle>(most, banks_->up(end - first));
+  }
+  in_bank_.assign(banks_->value(), 0);
+  std::uint64_t last = ~std::uint64_t{0};
+  for (std::uint64_t i = 0; i < access.pieces(); ++i) {
+    for (auto [word, end] = words_in(access.rows > 0 ? access.piece(i) : sorted_[i]); word < end;
+         last = word++) {
+      if (word != last) most = std::max(most, ++in_bank_[banks_->remainder(word)]);
+    }
+  }
+  return most;
 }
 
 }  // namespace hdcsim

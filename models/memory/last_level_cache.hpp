@@ -1,6 +1,8 @@
 // The write-back cache that all clusters share.
 #pragma once
 
+#include <optional>
+
 #include "models/kernel/block.hpp"
 #include "models/memory/atomic_unit.hpp"
 #include "models/memory/cache_tags.hpp"
@@ -14,7 +16,7 @@ class LastLevelCache : public Block, public MemoryLevel {
  public:
   sc_core::sc_port<MemoryLevel> next{"next"};
 
-  using Block::Block;
+  LastLevelCache(const sc_core::sc_module_name& name, const Context& context);
 
   Cycle transfer(const LineRequest& request, Cycle start) override;
 
@@ -24,6 +26,16 @@ class LastLevelCache : public Block, public MemoryLevel {
     Cycle done;
   };
 
+  struct Slice {
+    Calendar port;
+    Cycle latency;
+  };
+
+  Slice& slice_of(std::uint64_t line) { return slices_[slice_count_ == 1 ? 0 : places_.of(line)]; }
+  [[nodiscard]] std::uint64_t work_for(std::uint32_t bytes) const {
+    return std::max(bytes * slice_count_, least_work_);
+  }
+  [[nodiscard]] std::uint32_t with_neighbours(std::uint32_t sectors) const;
   Cycle serve(const LineRequest& request, Cycle start);
   Cycle pass_on(const LineRequest& request, Cycle start);
   void count_bytes(std::uint32_t bytes);
@@ -34,10 +46,15 @@ class LastLevelCache : public Block, public MemoryLevel {
   LineShape shape_{context_.architecture};
   CacheTags tags_{integer("llc.bytes"), shape_.line.value(), integer("llc.ways")};
   Divisor width_{integer("llc.bytes_per_cycle")};
-  Calendar port_{static_cast<std::uint32_t>(width_.value())};
+  Slices places_{context_.architecture};
+  std::uint64_t slice_count_ = places_.count();
+  std::vector<Slice> slices_;
+  std::uint64_t least_work_ = std::llround(real("llc.interval") * static_cast<double>(width_.value()));
+  std::uint64_t store_passes_ = integer("llc.store_passes");
+  Divisor fetched_together_{std::min<std::uint64_t>(shape_.sector.up(integer("llc.fetch_bytes")), 32)};
+  std::optional<Calendar> fill_port_;
   Places outstanding_{integer("llc.outstanding")};
   AtomicUnit atomics_{context_};
-  Cycle latency_ = integer("llc.latency");
   std::uint64_t& busy_cycles_ = add_unit("llc");
   std::uint64_t& bytes_ = counter("llc.bytes");
   std::uint64_t& hits_ = counter("llc.hits");

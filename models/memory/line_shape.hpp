@@ -27,6 +27,23 @@ struct LineShape {
     return static_cast<std::uint32_t>(std::min(bytes, line.value()));
   }
 
+  /// The passes over a sector that atomics on these addresses, in order, take. One pass serves any
+  /// different words.
+  [[nodiscard]] std::uint64_t sector_passes(std::span<const std::uint64_t> addresses) const {
+    std::uint64_t passes = 0;
+    std::uint64_t in_sector = 0;
+    std::uint64_t on_word = 0;
+    for (std::size_t i = 0; i < addresses.size(); ++i) {
+      const bool first = i == 0 || sector.down(addresses[i]) != sector.down(addresses[i - 1]);
+      if (first) in_sector = 0;
+      on_word = !first && addresses[i] == addresses[i - 1] ? on_word + 1 : 1;
+      if (on_word <= in_sector) continue;
+      ++in_sector;
+      ++passes;
+    }
+    return passes;
+  }
+
   Divisor line;
   Divisor sector;
 };

@@ -68,7 +68,10 @@ Circuit Parts::queue(double entries) const {
   constexpr double kEntryBits = 64;  // an address, a size and who waits
   const Circuit entry = flip_flops(kEntryBits);
   const Circuit reading = muxes(kEntryBits, entries);
-  return (entries * entry + reading)
+  // Only the entry that is written is clocked. Each has a gate for that, of about four flip-flops.
+  Circuit held = entries * entry;
+  held.clock_picojoules *= 4 / kEntryBits;
+  return (held + reading)
       .using_up(entries > 0 ? entry.picojoules + reading.picojoules : 0);
 }
 

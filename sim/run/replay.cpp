@@ -1,11 +1,12 @@
 #include "sim/run/replay.hpp"
 
 #include "base/file.hpp"
+#include "base/ratio.hpp"
 #include "base/text.hpp"
+#include "models/memory/dram_device.hpp"
 #include "sim/run/dram_trace.hpp"
 #include "sim/run/installation.hpp"
 #include "sim/run/launches.hpp"
-#include "traces/memory_trace.hpp"
 #include "traces/recorded/trace_reader.hpp"
 
 namespace hdcsim {
@@ -35,13 +36,34 @@ RunResult replay_recorded(const std::filesystem::path& path, const Architecture&
   return result;
 }
 
-RunResult replay_requests(const MemoryTrace& trace, const Architecture& architecture,
-                          const RunOptions& options) {
-  return play({1, [&](std::size_t) { return trace.source(cycles_a_dram_clock(architecture)); }},
-              architecture, options);
-}
-
 }  // namespace
+
+RunResult replay(const MemoryTrace& trace, const Architecture& architecture,
+                 const RunOptions& options) {
+  RunResult result =
+      play({1, [&](std::size_t) { return trace.source(cycles_a_dram_clock(architecture)); }},
+           architecture, options);
+  const Statistics& total = result.total;
+  const double ghz = architecture.real("clock_ghz");
+  const double nanoseconds = static_cast<double>(total.cycles) / ghz;
+  const auto requests = static_cast<std::int64_t>(trace.requests().size());
+  result.metrics = {
+      {"requests", requests},
+      {"finish_ns", nanoseconds},
+      {"gigabytes_per_second",
+       static_cast<double>(requests * MemoryTrace::kRequestBytes) / nanoseconds}};
+  if (const std::uint64_t read = total.count("dram.read_bytes"); read > 0) {
+    const double cycles =
+        ratio(total.count("dram.read_cycles"), read / DramDevice::of(architecture).burst_bytes()) +
+        static_cast<double>(architecture.integer("dram.latency"));
+    result.metrics.emplace_back("mean_read_latency_ns", cycles / ghz);
+  }
+  const std::uint64_t hits = total.count("dram.row_hits");
+  if (const std::uint64_t bursts =
+          hits + total.count("dram.row_opens") + total.count("dram.row_conflicts"))
+    result.metrics.emplace_back("row_hit_rate", ratio(hits, bursts));
+  return result;
+}
 
 RunResult replay(const AccessTrace& trace, Architecture architecture, const RunOptions& options) {
   const std::uint64_t needed = trace.source()->kernel.shared_bytes;
@@ -67,7 +89,7 @@ RunResult replay(const std::filesystem::path& trace, const Architecture& archite
   RunResult result =
       fold_case(name.extension().string()) == ".access"
           ? replay(AccessTrace(text, trace.string()), architecture, options)
-          : replay_requests(MemoryTrace(text, trace.string()), architecture, options);
+          : replay(MemoryTrace(text, trace.string()), architecture, options);
   result.workload = name.stem().string();
   result.hashes["trace"] = content_hash(text);
   return result;

@@ -5,6 +5,7 @@
 
 #include "sim/run/run.hpp"
 #include "traces/access_trace.hpp"
+#include "traces/memory_trace.hpp"
 
 namespace hdcsim {
 
@@ -18,6 +19,10 @@ bool is_trace(const std::filesystem::path& path);
 
 /// A recorded trace, an .access file, or a DRAM simulator's trace. Throws InputError.
 RunResult replay(const std::filesystem::path& trace, const Architecture& architecture,
+                 const RunOptions& options = {});
+
+/// Its metrics are the finish time, bandwidth, read latency and row hits.
+RunResult replay(const MemoryTrace& trace, const Architecture& architecture,
                  const RunOptions& options = {});
 
 }  // namespace hdcsim

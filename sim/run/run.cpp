@@ -185,8 +185,8 @@ Technology technology_of(const Architecture& architecture) {
 }
 
 Die die_of(const Architecture& architecture) {
-  const Architecture machine =
-      architecture;  // NOLINT(performance-unnecessary-copy-initialization): as in fit_to
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): as in fit_to
+  const Architecture machine = architecture;
   return {machine, technology_of(machine)};
 }
 

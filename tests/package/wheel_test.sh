@@ -4,6 +4,7 @@
 source "$(dirname "$0")/checks.sh"
 
 expect 0 '' "$source_dir/dev" package
+# shellcheck disable=SC2016 # the backticks are Markdown's
 sed -n '/^```python/,/^```$/{/^```/!p}' "$source_dir/README.md" >example.py
 lender=$("$source_dir/build/venv/bin/python" -c 'import site; print(site.getsitepackages()[0])')
 

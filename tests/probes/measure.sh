@@ -3,14 +3,14 @@
 set -euo pipefail
 
 if (($# < 1)); then
-  echo "usage: $0 OUTPUT_FOLDER [units] [shared_memory] [global_memory] [kernels]" >&2
+  echo "usage: $0 OUTPUT_FOLDER [units] [shared_memory] [control] [global_memory] [chip_memory] [kernels] [blind]" >&2
   exit 2
 fi
 root=$(realpath "$(dirname "$0")/../..")
 output=$1
 shift
 probes=("$@")
-((${#probes[@]})) || probes=(units shared_memory global_memory kernels)
+((${#probes[@]})) || probes=(units shared_memory control global_memory chip_memory kernels blind)
 programs=$(mktemp -d)
 trap 'rm -r "$programs"' EXIT
 mkdir -p "$output"
@@ -28,6 +28,10 @@ for probe in "${probes[@]}"; do
   shared_memory)
     "$program" irregular >"$output/h100_shared_memory_irregular.csv"
     "$program" regular >"$output/h100_shared_memory.csv"
+    ;;
+  blind)
+    "$program" >"$output/h100_blind.csv"
+    "$program" chip >"$output/h100_blind_chip.csv"
     ;;
   *) (cd "$root/sim/validation/probes" && "$program") >"$output/h100_$probe.csv" ;;
   esac

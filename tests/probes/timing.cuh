@@ -1,4 +1,4 @@
-// What every probe shares: checked calls, device arrays, and the clock of one block on one SM.
+// What every probe shares: checked calls, device arrays, and the clock of a launch.
 #pragma once
 
 #include <algorithm>
@@ -26,7 +26,10 @@ template <class T>
 class DeviceArray {
  public:
   explicit DeviceArray(size_t size) : size_(size) {
-    check(cudaMalloc(&data_, size * sizeof(T)));
+    // Which slices of the L2 a small array falls in depends on where it starts.
+    constexpr uintptr_t alignment = 1 << 16;
+    check(cudaMalloc(&block_, size * sizeof(T) + alignment));
+    data_ = reinterpret_cast<T*>((reinterpret_cast<uintptr_t>(block_) + alignment - 1) & -alignment);
     clear();
   }
   explicit DeviceArray(const std::vector<T>& values) : DeviceArray(values.size()) {
@@ -34,7 +37,7 @@ class DeviceArray {
   }
   DeviceArray(const DeviceArray&) = delete;
   DeviceArray& operator=(const DeviceArray&) = delete;
-  ~DeviceArray() { cudaFree(data_); }
+  ~DeviceArray() { cudaFree(block_); }
 
   T* data() const { return data_; }
   void clear() { check(cudaMemset(data_, 0, size_ * sizeof(T))); }
@@ -45,6 +48,7 @@ class DeviceArray {
   }
 
  private:
+  void* block_ = nullptr;
   T* data_ = nullptr;
   size_t size_;
 };
@@ -53,20 +57,30 @@ __device__ inline int my_lane() { return threadIdx.x % lanes; }
 __device__ inline int my_warp() { return threadIdx.x / lanes; }
 __device__ inline int warp_count() { return blockDim.x / lanes; }
 
-__device__ long long elapsed_cycles;
+__device__ inline int my_thread() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ inline int thread_count() { return gridDim.x * blockDim.x; }
 
-// The barriers make the interval cover every warp of the block.
+__device__ long long elapsed_cycles;
+__device__ unsigned blocks_arrived;
+
+// The barriers make the interval cover every warp of the block. Blocks start together, so there
+// must be an SM for each.
 __device__ inline long long start_clock() {
+  if (threadIdx.x == 0) {
+    if (blockIdx.x == 0) atomicExch(reinterpret_cast<unsigned long long*>(&elapsed_cycles), 0);
+    atomicInc(&blocks_arrived, gridDim.x - 1);
+    while (*static_cast<volatile unsigned*>(&blocks_arrived) != 0) {
+    }
+  }
   __syncthreads();
   return clock64();
 }
 
+// The launch takes as long as its slowest block.
 __device__ inline void stop_clock(long long start) {
   __syncthreads();
   const long long stop = clock64();
-  if (threadIdx.x == 0) {
-    elapsed_cycles = stop - start;
-  }
+  if (threadIdx.x == 0) atomicMax(&elapsed_cycles, stop - start);
 }
 
 // The first launch loads the code and is not counted.

@@ -136,7 +136,8 @@ def test_expressions(kind):
 @pytest.mark.parametrize(
     "statements",
     [
-        "w[2] = y[0]; w[:, 3] += 1; w[1:3, ::2] *= y[:2, :10]; w.T[5].zero_(); w.diagonal().fill_(9)",
+        "w[2] = y[0]; w[:, 3] += 1; w[1:3, ::2] *= y[:2, :10]; w.T[5].zero_(); "
+        "w.diagonal().fill_(9)",
         "v = w[1:]; w += 1; u = v * 2; v.mul_(3); u -= w[:5]",
         "w[k] = y.flip(0)[k]; w[w > 0] = 0; w[k, k] += 1; w[i > 2] = y[i > 2]; w[:, k[:3]] = 7",
         "x[0] = 1; x.add_(y, alpha=2); u = x.clone(); x.index_add_(0, k, y); x.clamp_(0)",

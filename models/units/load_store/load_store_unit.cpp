@@ -17,7 +17,8 @@ void describe_port(Bill& bill) {
   for (const char* kind : {"loads", "stores", "atomics"})
     bill.charge(std::string("load_store.") + kind, bookkeeping.picojoules);
   for (const char* bytes : kMovedBytes) bill.charge(bytes, byte.picojoules);
-  bill.in_each_core(bookkeeping + bits / 8 * byte);
+  bill.in_each_core(bookkeeping + bits / 8 * byte +
+                    bill.within("load_store.global_interval", bill.counter(4), 0));
 }
 
 /// Between the cores and their cluster's memories.
@@ -37,6 +38,7 @@ Declarations load_store_unit() {
     integer_parameter("load_store.store_bytes", 128, 1, 1 << 20, "bytes a cycle", "That it carries for stores and atomics."),
     integer_parameter("load_store.in_flight", 32, 1, 4096, "accesses", "That a core may have begun and not finished."),
     cycles_parameter("load_store.shared_interval", 1, "The least for which a shared access holds the port."),
+    cycles_parameter("load_store.global_interval", 1, "The same for a global access."),
     cycles_parameter("load_store.pass_interval", 1, "Between the shared-memory passes of one core."),
   }, .counters = {
     {"load_store.busy_cycles", "cycles", "In which a port was occupied."},
@@ -97,7 +99,7 @@ Wait LoadStoreUnit::send(const Access& near, const Access& far, AccessKind kind,
     done = trip(start, beats, planned_, thread);
     if (!planned_.empty()) thread->notes<Rounds>().swap(planned_);
   } else {
-    done = {port_.occupy(start, beats) + beats, busy_cause_};
+    done = {port_.occupy(start, std::max(beats, global_interval_)) + beats, busy_cause_};
   }
   if (far.pieces() > 0)
     done = {std::max(done.until, global_->access(far, kind, start)), global_cause_};

@@ -49,6 +49,7 @@ class LoadStoreUnit final : public Unit, public LoadStoreInterface {
   Wait gate_;
   Cycle pass_interval_ = integer("load_store.pass_interval");
   Cycle shared_interval_ = integer("load_store.shared_interval");
+  Cycle global_interval_ = integer("load_store.global_interval");
   std::uint64_t shared_bytes_ = integer("shared.bytes");
   bool may_overflow_ = false;
   Divisor load_bytes_{integer("load_store.load_bytes")};

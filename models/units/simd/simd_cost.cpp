@@ -74,6 +74,9 @@ void describe_simd(Bill& bill) {
   }
   const Circuit all = bill.size("simd.split_pipes") != 0 ? pipes[0] + pipes[1] + pipes[2] + pipes[3]
                                                          : bill.merged(pipes);
+  // On the float pipe, the multiplier no longer shares the adders' operands and flip-flops.
+  if (bill.is("simd.multiply_pipe", "float"))
+    bill.in_each_core(bill.size("simd.pipes") * lanes * bill.muxes(2 * kLaneBits));
   const Circuit compare = lanes * bill.within("flags.latency", bill.comparator(kLaneBits), 1);
   bill.in_each_core(bill.size("simd.pipes") * (all + compare));
 }

@@ -12,6 +12,7 @@ Declarations simd_unit() {
     integer_parameter("simd.pipes", 1, 1, 64, "pipes", "Of each kind. An instruction takes the one that is free first."),
     cycles_parameter("simd.integer.interval", 1, "Between beats of integer, logic, compare, merge and hypervector work."),
     cycles_parameter("simd.integer.latency", 2, "From its last beat to its result."),
+    choice_parameter("simd.multiply_pipe", {"integer", "float"}, "Which takes integer products, at the integer pipe's interval and latency."),
     cycles_parameter("simd.float.interval", 1, "Between beats of float arithmetic and conversion."),
     cycles_parameter("simd.float.latency", 4, "From its last beat to its result."),
     cycles_parameter("simd.float.switch_cycles", 0, "Extra for a `vfma` that follows another thread's work, and so must read all three operands.", 0),
@@ -56,7 +57,9 @@ SimdUnit::SimdUnit(const sc_core::sc_module_name& name, const Context& context)
       continue;
     }
     const std::string key = "simd." + std::string(kind.pipe);
-    const std::string unit = split ? key : "simd";
+    const std::string unit = !split                            ? "simd"
+                             : kind.work == SimdWork::multiply ? "simd." + choice("simd.multiply_pipe")
+                                                               : key;
     PipeGroup& pipes =
         pipes_.try_emplace(unit, integer("simd.pipes"), context_.statistics, unit).first->second;
     stages_.emplace_back(pipes, integer("simd.width_bits"), integer(key + ".interval"),

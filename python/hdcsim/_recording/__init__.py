@@ -2,7 +2,7 @@
 
 recording.py, result.py  what users call
 modes.py, tracer.py      see what PyTorch does; origins.py finds the user's line for it
-translator.py            one operation to statements, by rules.py and aten.tensor, or decompositions/
+translator.py            an operation to statements, by rules.py and aten.tensor or decompositions/
 memory.py                which variable holds the values of each of PyTorch's storages
 program.py, layout.py    statements, variables and views
 rounding.py              how far a float may be from PyTorch's

@@ -101,7 +101,7 @@ def recording_into(tracer: Tracer) -> Iterator[None]:
     def pickled(tensor: Tensor, protocol: int) -> Any:
         if tracer.is_here():
             watcher.guard([tensor], own_pickled)
-        return own_pickled(tensor, protocol)
+        return own_pickled(tensor, protocol)  # type: ignore[no-untyped-call]
 
     if not OPEN.acquire(blocking=False):
         raise Error("another recording is open; use hdcsim.region to name its parts")

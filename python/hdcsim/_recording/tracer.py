@@ -32,7 +32,8 @@ DRAWS = {
     "randint_like", "randn", "randn_like", "random", "randperm", "uniform",
 }
 # Their results are whatever the memory held, and so may as well be 0.
-BLANKS = {"empty", "empty_like", "empty_permuted", "empty_strided", "new_empty", "new_empty_strided"}
+BLANKS = {"empty", "empty_like", "empty_permuted", "empty_strided", "new_empty",
+          "new_empty_strided"}
 # fmt: on
 
 
@@ -43,7 +44,7 @@ def note_fork(weak: "ref[Tracer]") -> None:
 
 class Tracer(TorchDispatchMode):
     def __init__(self, origins: Origins) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.memory = Memory()
         self.seconds = 0.0  # of CPU time, in the operations that the user asked PyTorch for
         self.regions: dict[str, None] = {}

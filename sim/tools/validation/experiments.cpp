@@ -32,12 +32,12 @@ std::string filled(const Node& table, std::string_view key, const Constants& row
 }
 
 /// With the settings that start with @.
-Architecture machine_with(const Node& table, const std::string& settings) {
+Architecture machine_with(const Node& table, const std::string& settings, const Constants& row = {}) {
   std::vector<std::string> own;
   for (const std::string_view word : words_of(settings, " ")) {
     if (word.starts_with('@')) own.emplace_back(word.substr(1));
   }
-  return load_architecture(table.at("architecture").text(), own);
+  return load_architecture(filled(table, "architecture", row), own);
 }
 
 RunResult run_with(const Node& table, const std::string& name, const std::string& settings,
@@ -93,6 +93,7 @@ double run_workload_row(const Node& table, const Constants& row, const fs::path&
   };
   Constants known = row;
   known["simulated"] = cycles;
+  known["first_launch"] = static_cast<double>(result.launches.at(0).statistics.cycles);
   known["active_picojoules"] = 1e12 * (active(result.total) - active(before));
   known["clock_ghz"] = result.architecture.real("clock_ghz");
   const Query query = query_of(result, die);
@@ -172,6 +173,26 @@ double sample_cell_row(const Node& table, const Constants& row) {
                     {{"mean", mean},
                      {"sigma", std::sqrt(squares - mean * mean)},
                      {"p95", reads[reads.size() * 95 / 100]}});
+}
+
+double run_request_row(const Node& table, const Constants& row) {
+  const Architecture machine = machine_with(table, filled(table, "parameters", row), row);
+  const RandomStream random(1, 0);
+  Constants known = row;
+  const auto column = [&](const char* name) {
+    return integer_field({.where = table.where, .value = constant_text(row.at(name))}, known, 0,
+                         INT64_MAX);
+  };
+  std::string text;
+  for (std::int64_t i = 0; i < integer_field(table.at("requests"), {}, 1, INT32_MAX); ++i) {
+    known["i"] = i;
+    known["random"] = static_cast<std::int64_t>(random.word(i / column("run")) >> 1);
+    text += request_line({column("block") * MemoryTrace::kRequestBytes,
+                          static_cast<std::uint64_t>(i * column("gap")), column("write") != 0},
+                         Dialect::dramsim3);
+  }
+  const Metrics metrics = replay(MemoryTrace(text, table.where.file), machine).metrics;
+  return real_field(table.at("measured"), {metrics.begin(), metrics.end()});
 }
 
 double run_access_row(const Node& table, const Constants& row) {

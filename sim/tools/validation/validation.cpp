@@ -31,7 +31,7 @@ ValidationPoint simulate_row(const Node& table, const CsvRow& header, const CsvR
     const std::string column = cell_text(header.cells[i]);
     const std::string cell = cell_text(cells.cells[i]);
     row[column] = constant_of(cell);
-    if (column == "fitted") labelled = false;  // results follow it
+    if (column == "fitted" || column == "gap") labelled = false;  // details follow these
     if (!labelled || column.starts_with("cycles") || column == table.at("measured").text())
       continue;
     point.label +=
@@ -43,6 +43,7 @@ ValidationPoint simulate_row(const Node& table, const CsvRow& header, const CsvR
   point.scored = table.find("scored") == nullptr || real_field(table.at("scored"), row) != 0;
   point.upper_bound = table.find("upper_bound") != nullptr;
   point.simulated = table.find("accesses") != nullptr  ? run_access_row(table, row)
+                    : table.find("requests") != nullptr ? run_request_row(table, row)
                     : table.find("circuit") != nullptr ? build_circuit_row(table, row)
                     : table.find("unit") != nullptr    ? price_unit_row(table, row)
                     : table.find("cell") != nullptr
@@ -54,7 +55,7 @@ ValidationPoint simulate_row(const Node& table, const CsvRow& header, const CsvR
 ValidationTable simulate_table(const Node& node, const std::filesystem::path& folder) {
   node.allow_only({"name", "source", "role", "architecture", "accesses", "workload", "parameters",
                    "baseline", "figure", "measured", "scored", "target", "file", "circuit", "unit",
-                   "cell", "upper_bound"});
+                   "cell", "requests", "upper_bound"});
   ValidationTable table{node.at("name").text(),     node.at("architecture").text(),
                         node.at("source").text(),   node.at("role").text(),
                         node.at("measured").text(), real_field(node.at("target"), {})};

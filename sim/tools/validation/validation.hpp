@@ -57,6 +57,9 @@ double price_unit_row(const Node& table, const Constants& row);
 /// Programs and reads many phase-change cells, and gives a statistic of their microsiemens.
 double sample_cell_row(const Node& table, const Constants& row);
 
+/// Replays the row's pattern of memory requests, and gives the metric that was measured.
+double run_request_row(const Node& table, const Constants& row);
+
 /// The cycles that one more access of the row's pattern takes, over all its threads.
 double run_access_row(const Node& table, const Constants& row);
 

@@ -137,5 +137,11 @@ TEST_CASE("vrand gives each lane a word of the stream that rand reads", "[dense]
   CHECK(result_of("vrand.u8 v0, 7, 3\nvget.u8 r1, v0, 12") == (word & 0xFF));
 }
 
+TEST_CASE("a sum and a truth table take three operands", "[vector]") {
+  check_lanes("vmov.u32 v1, 7\nvadd3.u32 v0, v1, 0xffffffff, v1", "u32", "13");
+  for (const std::string table : {"0", "150", "232", "202", "255"})
+    check_lanes("vmov.u8 v1, 0xf0\nvlogic.u8 v0, v1, 0xcc, 0xaa, " + table, "u8", table);
+}
+
 }  // namespace
 }  // namespace hdcsim::test

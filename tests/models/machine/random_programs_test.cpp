@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include "isa/execution/executor.hpp"
+#include "models/memory/external_memory.hpp"
 #include "sim/run/run.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/plain_machine.hpp"
+#include "tests/support/plain/machine.hpp"
+#include "tests/support/plain/memory.hpp"
 #include "tests/support/programs.hpp"
 #include "workloads/job/seeded_random.hpp"
 
@@ -25,6 +27,16 @@ Lines plain_steps() {
           "atom.add.u32 r%, [tile + @], 1", "vatom.add.u32 v%, [tile + @], v9, 1",
           "vgather.u32 v%, [data + @], v9", "vstore.u32 [data + @], v%",
           "atom.exch.u32 r%, [data + @], r%", "barrier",
+"tload.f32 x%, [tile + @], 64",
+          "tload.f32 y%, [data + @], 64",
+          "tmma.f32 z%, x%, y%",
+          "tmma.f32 z%, x%, y%",
+          "tstore.f32 [tile + @], z%, 32",
+          "tzero z%",
+          "dma.copy [tile + @], [data + @], 200, 3, 256, 512",
+          "dma.wait %",
+          "dma.copy [data + @], [tile + @], 900",
+          "tstore.f32 [data + @0], z%, 64", "vload.u32 v%, [data + @0]", "vatom.add.u32 v%, [data + @], v9, 1",
           // A branch on an atomic's result, so that any change of order changes the path.
           R"(.scope
               atom.add.u32 r8, [tile], 1
@@ -36,16 +48,7 @@ Lines plain_steps() {
 }
 
 Lines further_steps() {
-  return {"tload.f32 x%, [tile + @], 64",
-          "tload.f32 y%, [data + @], 64",
-          "tmma.f32 z%, x%, y%",
-          "tmma.f32 z%, x%, y%",
-          "tstore.f32 [tile + @], z%, 32",
-          "tzero z%",
-          "dma.copy [tile + @], [data + @], 200, 3, 256, 512",
-          "dma.wait %",
-          "dma.copy [data + @], [tile + @], 900",
-          "vatom.add.f32 v%, [tile + @], v9, 1",
+  return {"vatom.add.f32 v%, [tile + @], v9, 1",
           "vatom.count [tile], v9",
           "vatom.cas.u32 v%, [data], v9, v%, 3",
           "hsearch r%, _, h%, [data], 3",
@@ -59,11 +62,9 @@ std::string random_program(SeededRandom& random, const Lines& steps) {
       ".shared tile, 16384\nid.global r0\nvlen {}\nhdim {}\nviota.i32 v9, 0, {}\nvand.i32 v9, v9, "
       "63\n",
       1 + random.below(48), 1 + random.below(1500), random.below(34));
-  if (steps.size() > plain_steps().size()) {
-    text += "tenable\ntshape 8, 8, 8\n";
-    for (int i = 0; i < 4; ++i)
-      text += fmt::format("tload.f32 x{0}, [data]\ntload.f32 y{0}, [data]\n", i);
-  }
+  text += "tenable\ntshape 8, 8, 8\n";
+  for (int i = 0; i < 4; ++i)
+    text += fmt::format("tload.f32 x{0}, [data]\ntload.f32 y{0}, [data]\n", i);
   text += "loop 3\n";
   for (int i = 0; i < 25; ++i) {
     for (const char c : steps[random.below(steps.size())] + "\n") {
@@ -112,9 +113,47 @@ Lines plain_settings(SeededRandom& random) {
         {"load_store.pass_interval", 1, 2},
         {"load_store.load_bytes", 16, 128},
         {"global.ideal_latency", 1, 30},
+        {"load_store.global_interval", 1, 3},
+        {"global.lines_per_cycle", 1, 3},
+        {"tile.rows", 3, 9},
+        {"tile.columns", 3, 9},
+        {"tile.rate.f32", 1, 3},
+        {"tile.queue", 0, 3},
+        {"tile.chain_latency", 1, 12},
+        {"tile.result_latency", 1, 12},
+        {"tile.load_bytes", 16, 200},
+        {"dma.in_flight", 1, 4},
+        {"dma.latency", 1, 9},
+        {"dma.burst_bytes", 50, 500},
+        {"dma.bytes_per_cycle", 10, 200},
+        {"l1.latency", 1, 9},
+        {"l1.outstanding", 1, 6},
+        {"llc.latency", 1, 9},
+        {"llc.bytes_per_cycle", 20, 300},
+        {"llc.slices", 1, 3},
+        {"llc.store_passes", 1, 2},
+        {"llc.atomic.latency", 0, 30},
+        {"llc.atomic.same_interval", 0, 3},
+        {"interconnect.up.latency", 0, 3},
+        {"interconnect.down.latency", 0, 3},
+        {"interconnect.mask_bytes", 0, 40},
         {"barrier.interval", 0, 2},
         {"barrier.latency", 1, 9}});
   pick(settings, random, "simd.split_pipes", {"true", "false"});
+  pick(settings, random, "tile.placement", {"core", "cluster"});
+  pick(settings, random, "tile.dataflow", {"broadcast", "output-stationary", "weight-stationary"});
+  pick(settings, random, "tile.serial_floats", {"true", "false"});
+  pick(settings, random, "global.line_bytes", {"32", "64", "128"});
+  pick(settings, random, "l1.bytes", {"0", "512", "2048"});
+  pick(settings, random, "l1.ways", {"1", "2", "4"});
+  pick(settings, random, "llc.bytes", {"1024", "8192"});
+  pick(settings, random, "llc.ways", {"1", "2", "8"});
+  pick(settings, random, "llc.atomic.interval", {"0.25", "1", "1.5"});
+  for (const std::string link : {"interconnect.up", "interconnect.down"}) {
+    if (random.below(3) == 0) continue;
+    pick(settings, random, link + ".bytes", {"16", "32", "256"});
+    vary(settings, random, {{link + ".interval", 0, 2}});
+  }
   return settings;
 }
 
@@ -125,20 +164,34 @@ Lines any_settings(SeededRandom& random) {
         {"cluster.groups", 1, 3},
         {"core.thread_slots", 1, 5},
         {"core.time_slice", 20, 400},
-        {"tile.queue", 0, 3},
         {"core.register_bytes", 2000, 40000},
         {"simd.permute.crossbar_passes", 0, 1},
         {"reduction.crossbar_passes", 0, 1},
-        {"dma.in_flight", 1, 4},
         {"simd.pipes", 1, 3},
         {"jitter.cycles", 0, 3},
-        {"dma.latency", 1, 9}});
+        {"core.compare_latency", 0, 3},
+        {"l1.banks", 0, 5},
+        {"l1.prefetch_lines", 0, 2},
+        {"interconnect.queue", 1, 9},
+        {"llc.partitions", 1, 3},
+        {"dram.ranks", 1, 2},
+        {"dram.queue", 1, 9},
+        {"dram.bank_queue", 1, 4}});
+  pick(settings, random, "l1.unified", {"true", "false"});
+  pick(settings, random, "dram.device", {"hbm2", "ddr4", "lpddr4", "ddr5", "hbm3"});
   pick(settings, random, "shared.bytes", {"200", "16384", "65536"});
   pick(settings, random, "core.policy", {"fair", "greedy"});
   pick(settings, random, "tile.placement", {"core", "cluster", "none"});
   pick(settings, random, "shared.float_add.method", {"serial", "merged", "loop"});
   return settings;
 }
+
+struct SteadyMemory : ExternalMemory {
+  std::optional<Cycle> transfer(const LineRequest& /*request*/, Cycle start) override {
+    return start + kPlainMemoryLatency;
+  }
+  void written_in_cache(const LineRequest& /*request*/) override {}
+};
 
 struct IssueLog : MachineObserver {
   void issued(const IssueEvent& event) override {
@@ -149,14 +202,18 @@ struct IssueLog : MachineObserver {
 
 TEST_CASE("the machine issues every instruction when a plain cycle-by-cycle model does",
           "[random]") {
-  for (int seed = 0; seed < 60; ++seed) {
+  for (int seed = 0; seed < 200; ++seed) {
     SeededRandom random(seed, "plain");
     const std::string text = random_program(random, plain_steps());
     IssueLog log;
-    const Setup setup{plain_settings(random),
-                      static_cast<std::uint32_t>(1 + random.below(6)),
-                      1,
-                      {.observers = {&log}}};
+    SteadyMemory memory;
+    Setup setup{plain_settings(random),
+                static_cast<std::uint32_t>(1 + random.below(6)),
+                1,
+                {.observers = {&log}, .external_memory = seed % 4 == 0 ? nullptr : &memory},
+                seed % 4 == 0};
+    setup.settings.insert(setup.settings.end(),
+                          {"global.sectors=1", "interconnect.queue=65536", "llc.outstanding=65536"});
     INFO("seed " << seed << "\n" << text);
     const Outcome fast = simulate(text, setup);
 

@@ -1,4 +1,4 @@
-// Caches, global atomics and DRAM against the formulas of docs/timing.md.
+// Caches, global atomics and DRAM against the formulas of docs/memory.md.
 #include <fmt/core.h>
 
 #include "tests/support/catch.hpp"
@@ -68,6 +68,7 @@ struct Device {
 Device each_device() {
   return GENERATE(Device{"hbm2", 14, 14, 14, 2, 32}, Device{"ddr4", 17, 17, 17, 4, 16 / 0.83},
                   Device{"ddr4-3200", 22, 22, 22, 4, 16 / 0.63},
+ Device{"ddr5", 32, 32, 32, 8, 8 / 0.454}, Device{"hbm3", 37, 37, 37, 4, 16 / 0.382},
                   Device{"lpddr4", 17, 15, 15, 8, 16 / 0.83});
 }
 
@@ -101,18 +102,23 @@ TEST_CASE("rows of one bank open a row cycle apart, and of many banks four in t_
         Cycles{kRowOpen + 8 * (34 + 14)});
   CHECK(watch(rows, {"dram.channels=1", "dram.banks=1", "dram.t_ras=50"}).latencies ==
         Cycles{kRowOpen + 8 * (50 + 14)});
-  CHECK(watch(rows, {"dram.channels=1", "dram.t_faw=40"}).latencies == Cycles{kRowOpen + 2 * 40});
+  const auto many = [&](const char* faw) {
+    return watch(rows, {"dram.channels=1", "dram.t_rrd_s=10", faw}).latencies;
+  };
+  CHECK(many("dram.t_faw=8") == Cycles{kRowOpen + 8 * 10});
+  // The window is kept on average: a burst may be as far ahead as the fourth of a run.
+  CHECK(many("dram.t_faw=80") == Cycles{kRowOpen + 2 * 80 - 3 * (20 - 10)});
 }
 
 TEST_CASE("a refresh holds requests up and closes the rows", "[memory]") {
-  // The second load reaches the controller during the refresh, which ends in cycle 1,000.
-  const Watched run = watch(loads_from({0, 128}), {"dram.t_refi=1000", "dram.t_rfc=850"});
-  CHECK(run.statistics.cycles == 1000 + kRowOpen - kController + 80);
+  // The second load reaches the controller during the refresh that begins in cycle 250.
+  const Watched run = watch(loads_from({0, 128}), {"dram.t_refi=250", "dram.t_rfc=150"});
+  CHECK(run.statistics.cycles == 250 + 14 + 150 + kRowOpen - kController + 80);
   CHECK(run.count("dram.row_opens") == 2);
   require_failure({"run", "atomics", "--set", "dram.t_refi=100"}, 2, {"dram.t_rfc", "dram.t_refi"});
 }
 
-TEST_CASE("a stream gets within 10% of the DRAM's peak, and never above it", "[memory]") {
+TEST_CASE("a stream gets most of the DRAM's peak, but for its refreshes", "[memory]") {
   const Device device = each_device();
   const bool writes = GENERATE(false, true);
   const Watched run =
@@ -123,8 +129,9 @@ TEST_CASE("a stream gets within 10% of the DRAM's peak, and never above it", "[m
   CHECK(run.count(writes ? "dram.read_bytes" : "dram.written_bytes") == 0);
   const double share =
       static_cast<double>(bytes) / static_cast<double>(run.statistics.cycles) / (2 * device.peak);
-  CHECK(share > 0.9);
-  CHECK(share <= 1);
+  // Eight threads' writes meet in the few banks of LPDDR4, and each row recovers for long.
+  CHECK(share > (writes && device.name == "lpddr4" ? 0.75 : 0.9));
+  CHECK(share < 0.97);
   CHECK(run.statistics.utilisation().at("dram") == Catch::Approx(share).epsilon(0.001));
 }
 
@@ -223,7 +230,7 @@ TEST_CASE("global atomics queue on one address and overlap on different ones", "
   CHECK(last("atom.add.u32 r1, [data], 1\nload.u32 r1, [data]").latencies.back() == kLastLevel);
 
   const Watched everyone = watch("loop 100\natom.add.u32 _, [data], 1\nendloop", {}, 4, 4);
-  CHECK(everyone.statistics.cycles == kRowOpen + 8 + (1600 - 1) * 4 + 1);
+  CHECK(everyone.statistics.cycles == kRowOpen + (1600 - 1) * 4 + 1);
 }
 
 TEST_CASE("an access booked far ahead does not keep another cluster out", "[memory]") {

@@ -41,10 +41,11 @@ bool is_idealisation(const std::string& key) {
 }
 
 TEST_CASE("a change that makes a workload faster costs area, energy or clock", "[energy]") {
+  // Whether a short run on the H100 meets a refresh is a matter of luck.
   using Base = std::pair<std::string, std::string>;
   const auto [preset, own] =
       GENERATE(Base{"default", "clusters=2"}, Base{"edge", "clusters=1"},
-               Base{"edge", "global.model=sram"}, Base{"h100-sm", "clusters=1"},
+               Base{"edge", "global.model=sram"}, Base{"h100-sm", "dram.t_refi=1000000000"},
                Base{"hypercorex", "clusters=1"}, Base{"pcm-crossbar", "clusters=1"});
   // An HDC chip runs its own workloads, for long enough to repay the loading of its tables.
   const bool for_hdc = preset == "hypercorex" || preset == "pcm-crossbar";

@@ -35,7 +35,7 @@ TEST_CASE("completion offers every command, and every option in its help", "[com
 
 TEST_CASE("completion offers shipped names, keys and their values", "[completion]") {
   CHECK(offered({"run", "--arch", "edge", "mx-g"}) == "<files>\nmx-gemm\n");
-  CHECK(offered({"run", "gemm", "--arch=h1"}) == "--arch=h100-sm\n<files>\n");
+  CHECK(offered({"run", "gemm", "--arch=h100-"}) == "--arch=h100-sm\n<files>\n");
   CHECK(offered({"run", "gemm", "--set", "shared.banks"}) == "shared.banks=\n");
   CHECK(offered({"run", "gemm", "--set", "global.model=i"}) == "global.model=ideal\n");
   CHECK(offered({"run", "classify", "-p", "di"}) == "dim=\n");

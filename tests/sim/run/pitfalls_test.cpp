@@ -64,6 +64,8 @@ TEST_CASE("every counter has a unit and a definition, and some run sets it", "[p
   }
   for (const char* room : {"encoder.item_bytes=65536", "encoder.item_bytes=0"})
     note("language", {"dim=256"}, {"encoder.width_bits=64", room});
+  note("reduce", {},
+       {"l1.prefetch_lines=1", "interconnect.up.interval=1", "interconnect.down.bytes=64"});
   note("vsa-models", {"model=hrr"});
   for (const char* workload : {"attention", "histogram", "atomics", "classify", "dropout"}) {
     note(workload, {},

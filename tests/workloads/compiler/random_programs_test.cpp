@@ -53,7 +53,23 @@ TEST_CASE("random tensor programs give the same values however they are compiled
   check_random_program(GENERATE(range(0, 60), 289));
 }
 
-TEST_CASE("so do many more random tensor programs", "[compiler][.full]") {
+TEST_CASE("a row's addresses are not reused for its later chunks", "[compiler]") {
+  RandomProgram program(0);
+  program.buffers = R"(
+t = { type = "i32", shape = [6, 1000], random = [-1, 1] }
+b = { type = "u8", shape = 1000, random = [0, 1] }
+out = { type = "i32", shape = 1 })";
+  program.statements = R"(
+signs = 1 - 2 * b
+u = zeros([6, 1000], "i32")
+for i in range(6): u[i] = signs * t[i]
+v = sum(u[:3] * u[3:], 0) * signs
+out = sum(v * v * v) + sum(v * arange(1000))
+)";
+  CHECK(outputs_of(program, "", {}, 0) == outputs_of(program, "hypervectors", {}, 0));
+}
+
+TEST_CASE("many more random tensor programs give the same values", "[compiler][.full]") {
   check_random_program(GENERATE(range(60, 1500)));
 }
 

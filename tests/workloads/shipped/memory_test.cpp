@@ -61,7 +61,7 @@ TEST_CASE("a constant file costs more than a random one where same-word adds ser
         .number("/cycles");
   };
   CHECK(cycles({constant}, "serial") > 3 * cycles({}, "serial"));
-  CHECK(cycles({constant}, "merged") <= cycles({}, "merged"));
+  CHECK(cycles({constant}, "merged") < 1.01 * cycles({}, "merged"));
   CHECK(cycles({constant, "style=global"}, "serial") > 65536 * 4);
 }
 

@@ -46,7 +46,8 @@ Expr identity_of(const Expr& reduction) {
 }  // namespace
 
 Expr Emitter::bind(int axis, std::int64_t extent, const Operand& value) {
-  known_.axes[axis] = value;
+  if (std::exchange(known_.axes[axis], value) != value)
+    std::erase_if(known_.values, [&](const auto& known) { return known.first.first.uses(axis); });
   return tensor::axis(axis, extent);
 }
 
@@ -280,7 +281,7 @@ void Emitter::along(int axis, const Expr& first, const Expr& count, std::int64_t
   loop(chunk_axis, divup(count, width), [&](const Expr& chunk) {
     const Expr length = minimum(width, count - chunk * width);
     const Expr start = first + chunk * width;
-    known_.axes[axis] = scalar(start);
+    bind(axis, 0, scalar(start));
     code.set_lanes(scalar(length), length->range.most);
     lanes = axis;
     on_words_ = width == 64 && start % 64 == 0;

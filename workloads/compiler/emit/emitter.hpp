@@ -31,7 +31,8 @@ class Emitter {
   Emitter(const Optimisations& optimisations, bool tight, std::int64_t unrolling)
       : code(tight), with(optimisations), unrolling_(unrolling) {}
 
-  /// Gives an axis a value, until the open loop closes.
+  /// Gives an axis a value, until the open loop closes. What was worked out from an earlier one is
+  /// forgotten.
   Expr bind(int axis, std::int64_t extent, const Operand& value);
   /// Says where a `given` expression is, in the same way.
   void give(const Expr& given, const Operand& vector, Type type);

@@ -36,7 +36,9 @@ bool for_each_whole(const Array& array, Use use) {
 std::optional<Range> scan(const Array& array) {
   std::optional<Range> range;
   const bool whole = for_each_whole(array, [&](std::int64_t value) {
-    if (range && ((value == range->least) | (value == range->most) || range->has(value))) return;
+    // Which end a sign is at follows no pattern, so the two share one branch.
+    const auto is = [&](Wide end) { return static_cast<int>(value == end); };
+    if (range && (is(range->least) + is(range->most) > 0 || range->has(value))) return;
     const Range one{value, value, 0};
     range = range ? *range | one : one;
   });

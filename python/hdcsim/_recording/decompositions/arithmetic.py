@@ -14,6 +14,8 @@ SHORT: dict[str, Decomposition] = {
     "zero": torch.zeros_like,
     "equal": lambda a, b: a.shape == b.shape and bool((a == b).all()),
     "allclose": lambda *args: bool(torch.isclose(*args).all()),
+    "_is_all_true": torch.all,
+    "_is_any_true": torch.any,
     "_linalg_check_errors": lambda *args, **options: None,
     "exp2": lambda x: (x * math.log(2)).exp(),
     "log2": lambda x: x.log() / math.log(2),

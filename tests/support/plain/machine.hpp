@@ -1,5 +1,5 @@
 // A second model of one cluster, written from docs/timing.md in the most obvious way: it steps
-// every cycle, and everything in it counts down. It has no tile unit, DMA, spills or swaps.
+// every cycle, and everything in it counts down. It has no DRAM, spills or swaps.
 #pragma once
 
 #include <compare>
