@@ -109,7 +109,7 @@ class Player : public ThreadSource {
       left_ = left_.subspan(1);
     } else if (!left_.empty()) {
       record_.results =
- static_cast<std::uint32_t>(std::min<Cycle>(std::max(due(), now) - now, INT32_MAX));
+          static_cast<std::uint32_t>(std::min<Cycle>(std::max(due(), now) - now, INT32_MAX));
       now += record_.results;
     }
     fetch(now);

@@ -46,9 +46,8 @@ void describe_core(Bill& bill) {
   const double width = bill.size("core.issue_width");
   const double slots = bill.size("core.thread_slots");
   const Memory program = bill.memory(kProgramBytes, kInstructionBits * width);
-  const Circuit decode =
-      bill.within("core.branch_penalty", bill.gates(1500, 4),
-                  2 * kInstructionBits, program.nanoseconds);
+  const Circuit decode = bill.within("core.branch_penalty", bill.gates(1500, 4),
+                                     2 * kInstructionBits, program.nanoseconds);
   // A branch's compare, and the reading of a mask, have the cycle of issue and any that they add.
   const auto staged = [&](const std::string& latency, const Circuit& logic) {
     return bill.within(bill.size(latency) + 1, latency, logic, 0);

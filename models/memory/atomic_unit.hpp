@@ -16,8 +16,8 @@ class AtomicUnit {
  public:
   explicit AtomicUnit(const Context& context);
 
-  /// The request is here in cycle `arrival`, and its line `at_hand`. Returns when the last operation
-  /// is complete.
+  /// The request is here in cycle `arrival`, and its line `at_hand`. Returns when the last
+  /// operation is complete.
   Cycle operate(const LineRequest& request, Cycle arrival, Cycle at_hand);
 
  private:

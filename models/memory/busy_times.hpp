@@ -17,8 +17,8 @@ class BusyTimes {
     return at < taken_.size() && taken_[at].begin <= start ? taken_[at].end : start;
   }
 
-  /// Takes the first `work` of free time from `start` on, in pieces if need be, and returns its end.
-  /// No later booking starts before `now`.
+  /// Takes the first `work` of free time from `start` on, in pieces if need be, and returns its
+  /// end. No later booking starts before `now`.
   std::uint64_t book(std::uint64_t now, std::uint64_t start, std::uint64_t work) {
     std::uint64_t end = start + work;
     for (std::size_t at = first_reaching(start); at < taken_.size() && taken_[at].begin < end; ++at)
@@ -44,7 +44,8 @@ class BusyTimes {
     if (taken_.size() > kKept && taken_[taken_.size() / 2].end < now)
       taken_.erase(taken_.begin(), taken_.begin() + std::ssize(taken_) / 2);
     const auto first = taken_.begin() + static_cast<std::ptrdiff_t>(first_reaching(begin));
-    const auto after = std::find_if(first, taken_.end(), [&](auto& one) { return one.begin > end; });
+    const auto after =
+        std::find_if(first, taken_.end(), [&](auto& one) { return one.begin > end; });
     if (first == after) return void(taken_.insert(first, {begin, end}));
     *first = {std::min(begin, first->begin), std::max(end, after[-1].end)};
     taken_.erase(first + 1, after);

@@ -4,8 +4,8 @@
 
 namespace hdcsim {
 
-CacheArrays::CacheArrays(Bill& bill, const std::string& level, double bytes_a_cycle, double lines_a_cycle,
-                         double other_nanoseconds) {
+CacheArrays::CacheArrays(Bill& bill, const std::string& level, double bytes_a_cycle,
+                         double lines_a_cycle, double other_nanoseconds) {
   constexpr double kTagBits = 32;
   constexpr double kLargestBank = 512 << 10;
   const double bytes = bill.size(level + ".bytes");

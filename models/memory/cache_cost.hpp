@@ -8,7 +8,8 @@ namespace hdcsim {
 struct CacheArrays {
   /// Of the cache whose keys start with `level`, which moves so many bytes a cycle, of at least so
   /// many lines.
-  CacheArrays(Bill& bill, const std::string& level, double bytes_a_cycle, double lines_a_cycle, double other_nanoseconds);
+  CacheArrays(Bill& bill, const std::string& level, double bytes_a_cycle, double lines_a_cycle,
+              double other_nanoseconds);
 
   Circuit all;
   // In picojoules.

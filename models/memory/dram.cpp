@@ -36,7 +36,8 @@ void describe_dram(Bill& bill) {
   const double ranks = bill.size("dram.ranks");
   const double burst = 8 * static_cast<double>(device.burst_bytes());
   const Circuit queues =
-      bill.queue(2 * bill.size("dram.queue")) + bill.memory(bill.size("dram.queue") * bill.size("global.line_bytes"), burst) +
+      bill.queue(2 * bill.size("dram.queue")) +
+      bill.memory(bill.size("dram.queue") * bill.size("global.line_bytes"), burst) +
       bill.memory(4 * ranks * static_cast<double>(device.banks) * bill.size("dram.bank_queue"), 32);
   bill.once(bill.size("dram.channels") *
             (pins + controller + queues + Circuit{.square_um = (ranks - 1) * pin}));
@@ -154,7 +155,8 @@ Cycle Dram::send(std::uint64_t address, std::uint64_t count, const LineRequest& 
         burst_bytes_.up(line + std::min(end * shape_.sector.value(), shape_.line.value()));
     burst = std::max(burst, burst_bytes_.down(line + first * shape_.sector.value()));
     while (burst < past) {
-      const std::uint64_t count = std::min(past - burst, together_.value() - together_.remainder(burst));
+      const std::uint64_t count =
+          std::min(past - burst, together_.value() - together_.remainder(burst));
       done = std::max(done, send(burst * burst_bytes_.value(), count, request, arrival));
       burst += count;
     }

@@ -43,7 +43,9 @@ class Dram : public Block, public MemoryLevel {
   Divisor turn_bytes_{std::max(burst_bytes_.value(), shape_.line.value())};
   /// Aligned runs of so many bursts are always in one row.
   Divisor together_{std::max<std::uint64_t>(
-      burst_bytes_.down(std::gcd(turn_bytes_.value(), std::gcd(interleave_.value(), device_.row_bytes))), 1)};
+      burst_bytes_.down(
+          std::gcd(turn_bytes_.value(), std::gcd(interleave_.value(), device_.row_bytes))),
+      1)};
   bool hashed_ = choice("dram.mapping") == "hashed";
   bool groups_first_ = choice("dram.mapping") == "groups-first";
   double cycles_a_clock_ = real("clock_ghz") * static_cast<double>(device_.clock_ps) / 1000;

@@ -32,7 +32,8 @@ void DramChannel::drain(std::uint64_t start) {
   const bool goes_on = writes_.size() == queue_ && start <= drain_end_;
   if (!goes_on) drain_begin_ = start = std::max(start, drain_end_);
   for (const auto& [write, accepted] : writes_) {
-    const std::uint64_t entered = schedule(write, std::max(goes_on ? accepted : start++, now_)).entered;
+    const std::uint64_t entered =
+        schedule(write, std::max(goes_on ? accepted : start++, now_)).entered;
     draining_.stay(std::min(accepted, drain_begin_), entered);
     drain_end_ = std::max(drain_end_, entered + 1);
   }

@@ -9,7 +9,8 @@
 namespace hdcsim {
 namespace {
 
-constexpr std::array<std::string_view, 6> kDevices{"hbm2", "ddr4", "ddr4-3200", "lpddr4", "ddr5", "hbm3"};
+constexpr std::array<std::string_view, 6> kDevices{"hbm2",   "ddr4", "ddr4-3200",
+                                                   "lpddr4", "ddr5", "hbm3"};
 
 struct Figure {
   const char* key;
@@ -74,10 +75,9 @@ std::string DramDevice::idealised(const Architecture& architecture) {
     const std::uint64_t given = architecture.integer(figure.key);
     const std::uint64_t own = figure.values.at(column_of(architecture));
     if (given == 0 || given == own || figure.field == &DramDevice::bus_bytes) continue;
-    const bool more_is_better = figure.field == &DramDevice::banks ||
-                                figure.field == &DramDevice::groups ||
-                                figure.field == &DramDevice::row_bytes ||
-                                figure.field == &DramDevice::t_refi;
+    const bool more_is_better =
+        figure.field == &DramDevice::banks || figure.field == &DramDevice::groups ||
+        figure.field == &DramDevice::row_bytes || figure.field == &DramDevice::t_refi;
     if ((given > own) == more_is_better)
       return fmt::format("{} is {}, where {} has {}.", figure.key, given,
                          architecture.choice("dram.device"), own);

@@ -24,7 +24,8 @@ DramRank::DramRank(const DramDevice& device, std::uint64_t first_refresh, std::u
   refresh_end_ = early ? 0 : period_begin_ + device_.refresh_clocks();
 }
 
-[[gnu::noinline]] void DramRank::activate(Visit& visit, Group& group, std::uint64_t now, std::uint64_t earliest) {
+[[gnu::noinline]] void DramRank::activate(Visit& visit, Group& group, std::uint64_t now,
+                                          std::uint64_t earliest) {
   const DramDevice& d = device_;
   std::uint64_t clock = awake(earliest);
   // Each takes a quarter of t_faw, and the last of four that are t_rrd_s apart is ahead of its own.
@@ -69,7 +70,8 @@ DramRank::Visits::iterator DramRank::visit_for(const Bursts& bursts, std::uint64
     ++(closed ? row_opens_ : row_conflicts_);
     --row_hits_;
     visit = visits.insert(visit + 1, {bursts.row, arrival, begin});
-    activate(*visit, groups_[banks_[bursts.bank].group], now, closed ? begin : begin + device_.t_rp);
+    activate(*visit, groups_[banks_[bursts.bank].group], now,
+             closed ? begin : begin + device_.t_rp);
     return visit;
   }
 }
@@ -84,8 +86,8 @@ void DramRank::delay_later(Visits& visits, Visits::iterator visit) {
   last_command_ = std::max(last_command_, visit->command);
 }
 
-[[gnu::flatten]] DramRank::Served DramRank::serve(const Bursts& bursts, DramBus& bus, std::uint64_t now,
-                                 std::uint64_t arrival) {
+[[gnu::flatten]] DramRank::Served DramRank::serve(const Bursts& bursts, DramBus& bus,
+                                                  std::uint64_t now, std::uint64_t arrival) {
   const DramDevice& d = device_;
   Bank& bank = banks_[bursts.bank];
   const std::uint64_t entered = bank.queue.enter(arrival);
@@ -112,7 +114,8 @@ void DramRank::delay_later(Visits& visits, Visits::iterator visit) {
   const bool changes = before != driver && (before == 0 || driver == 0 || visit->requests == 0);
   const std::uint64_t idle = changes ? d.t_rtrs : 0;
   const std::uint64_t work = bursts.count * d.burst_clocks() + idle;
-  const std::uint64_t from = std::max(first + work - idle, in_group + d.burst_clocks()) - (work - idle);
+  const std::uint64_t from =
+      std::max(first + work - idle, in_group + d.burst_clocks()) - (work - idle);
   command = bus.data.book(now, from + to_data, work) - idle - d.burst_clocks() - to_data;
 
   // Reads come first: a write waits for those before it, but not for those that are to follow.

@@ -31,9 +31,9 @@ Declarations global_memory_declarations() {
 }  // namespace
 
 std::vector<Declarations> memory_declarations() {
-  return {global_port_declarations(), global_memory_declarations(), l1_declarations(),
-          interconnect_declarations(), last_level_declarations(),  atomic_unit_declarations(),   dram_declarations(),
-          flat_memory_declarations()};
+  return {global_port_declarations(),  global_memory_declarations(), l1_declarations(),
+          interconnect_declarations(), last_level_declarations(),    atomic_unit_declarations(),
+          dram_declarations(),         flat_memory_declarations()};
 }
 
 GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Context& context)

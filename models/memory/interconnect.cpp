@@ -20,13 +20,15 @@ void describe_chip_wires(Bill& bill) {
     const double width = bill.size(key + ".bytes") > 0 ? bill.size(key + ".bytes") : widest;
     bill.in_each_cluster(width / 2 * byte);
     if (!Interconnect::matters(bill.architecture)) continue;
-    const double messages = 1 / std::max(bill.size(key + ".interval"), 1 / bill.size("global.lines_per_cycle"));
+    const double messages =
+        1 / std::max(bill.size(key + ".interval"), 1 / bill.size("global.lines_per_cycle"));
     bill.in_each_cluster(messages * kRequestBytes * byte +
                          bill.within(key + ".latency", bill.gates(200, 4), 0));
   }
   if (Interconnect::matters(bill.architecture)) {
     bill.in_each_cluster(bill.memory(bill.size("interconnect.queue") * kRequestBytes, 64) +
-                         bill.size("global.line_bytes") / (8 + bill.size("interconnect.mask_bytes")) * byte);
+                         bill.size("global.line_bytes") /
+                             (8 + bill.size("interconnect.mask_bytes")) * byte);
   }
   if (!has_dram(bill.architecture)) return bill.charge("global.bytes", byte.picojoules);
   bill.charge("llc.bytes", byte.picojoules);
@@ -60,7 +62,8 @@ Declarations interconnect_declarations() {
 
 bool Interconnect::matters(const Architecture& architecture) {
   return has_dram(architecture) && std::ranges::any_of(kDirections, [&](const std::string& key) {
-           return architecture.integer(key + ".latency") + architecture.integer(key + ".bytes") > 0 ||
+           return architecture.integer(key + ".latency") + architecture.integer(key + ".bytes") >
+                      0 ||
                   architecture.real(key + ".interval") > 0;
          });
 }

@@ -15,7 +15,8 @@ void describe_l1(Bill& bill) {
                           2 * bill.wires(1, bill.cluster_mm).nanoseconds);
   bill.charge("global.lines", cache.look_up);
   bill.charge("global.bytes", cache.read_a_byte);
-  for (const char* fill : {"l1.misses", "l1.prefetches"}) bill.charge(fill, line * cache.write_a_byte);
+  for (const char* fill : {"l1.misses", "l1.prefetches"})
+    bill.charge(fill, line * cache.write_a_byte);
   bill.in_each_cluster(cache.all + bill.size("l1.prefetch_lines") * bill.adder(32));
   // Lanes reach their words through a crossbar, unless that is shared memory's.
   const double banks = bill.size("l1.banks");
@@ -26,10 +27,11 @@ void describe_l1(Bill& bill) {
 }  // namespace
 
 double l1_bytes_a_cycle(const Architecture& machine) {
-  const bool banked = has_dram(machine) && machine.integer("l1.bytes") > 0 && machine.integer("l1.banks") > 0;
-  return static_cast<double>(
-      banked ? machine.integer("l1.banks") * machine.integer("l1.bank_bytes")
-             : machine.integer("global.lines_per_cycle") * machine.integer("global.line_bytes"));
+  const bool banked =
+      has_dram(machine) && machine.integer("l1.bytes") > 0 && machine.integer("l1.banks") > 0;
+  return static_cast<double>(banked ? machine.integer("l1.banks") * machine.integer("l1.bank_bytes")
+                                    : machine.integer("global.lines_per_cycle") *
+                                          machine.integer("global.line_bytes"));
 }
 
 Declarations l1_declarations() {

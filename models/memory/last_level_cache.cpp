@@ -29,9 +29,10 @@ void describe_last_level(Bill& bill) {
   if (bill.size("llc.atomic.float_interval") > 0)
     bill.once(slices * bill.within("llc.atomic.float_interval", bill.adder(32), 32));
   if (!has_dram(bill.architecture) || bill.size("llc.bytes") == 0) return;
-  const CacheArrays cache(bill, "llc", bill.size("llc.bytes_per_cycle"),
-                          bill.size("llc.interval") > 0 ? slices / bill.size("llc.interval") : slices,
-                          2 * bill.wires(1, bill.chip_mm).nanoseconds);
+  const CacheArrays cache(
+      bill, "llc", bill.size("llc.bytes_per_cycle"),
+      bill.size("llc.interval") > 0 ? slices / bill.size("llc.interval") : slices,
+      2 * bill.wires(1, bill.chip_mm).nanoseconds);
   for (const char* request : {"llc.hits", "llc.misses"}) bill.charge(request, cache.look_up);
   for (const char* read : {"llc.bytes", "dram.written_bytes"}) bill.charge(read, cache.read_a_byte);
   bill.charge("dram.read_bytes", cache.write_a_byte);
@@ -116,7 +117,8 @@ Cycle LastLevelCache::transfer(const LineRequest& request, Cycle start) {
     return serve(request, start);
   const std::uint32_t bytes = shape_.bytes_in(request.sectors);
   Slice& slice = slice_of(request.line);
-  if (!slice.port.book_at_once(request.issued, start, work_for(bytes))) return serve(request, start);
+  if (!slice.port.book_at_once(request.issued, start, work_for(bytes)))
+    return serve(request, start);
   count_bytes(bytes);
   ++hits_;
   return way->ready(request.sectors, start + slice.latency);

@@ -49,9 +49,11 @@ class LastLevelCache : public Block, public MemoryLevel {
   Slices places_{context_.architecture};
   std::uint64_t slice_count_ = places_.count();
   std::vector<Slice> slices_;
-  std::uint64_t least_work_ = std::llround(real("llc.interval") * static_cast<double>(width_.value()));
+  std::uint64_t least_work_ =
+      std::llround(real("llc.interval") * static_cast<double>(width_.value()));
   std::uint64_t store_passes_ = integer("llc.store_passes");
-  Divisor fetched_together_{std::min<std::uint64_t>(shape_.sector.up(integer("llc.fetch_bytes")), 32)};
+  Divisor fetched_together_{
+      std::min<std::uint64_t>(shape_.sector.up(integer("llc.fetch_bytes")), 32)};
   std::optional<Calendar> fill_port_;
   Places outstanding_{integer("llc.outstanding")};
   AtomicUnit atomics_{context_};

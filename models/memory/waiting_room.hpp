@@ -11,7 +11,8 @@ class WaitingRoom {
  public:
   explicit WaitingRoom(std::size_t places) : stays_(places) {}
 
-  /// When there is a place, behind so many `ahead` who have entered and not yet stayed. Those who are booked to arrive later keep nobody out.
+  /// When there is a place, behind so many `ahead` who have entered and not yet stayed. Those who
+  /// are booked to arrive later keep nobody out.
   [[nodiscard]] std::uint64_t enter(std::uint64_t arrival, std::size_t ahead = 0) const {
     const std::size_t at = first_ + ahead;
     const Stay& place = stays_[at < stays_.size() ? at : at - stays_.size()];

@@ -71,8 +71,7 @@ Circuit Parts::queue(double entries) const {
   // Only the entry that is written is clocked. Each has a gate for that, of about four flip-flops.
   Circuit held = entries * entry;
   held.clock_picojoules *= 4 / kEntryBits;
-  return (held + reading)
-      .using_up(entries > 0 ? entry.picojoules + reading.picojoules : 0);
+  return (held + reading).using_up(entries > 0 ? entry.picojoules + reading.picojoules : 0);
 }
 
 }  // namespace hdcsim

@@ -5,14 +5,16 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from ._commands import compare, run, sweep
+from ._commands import compare, run
 from ._process import Error
 from ._result import Result
+from ._search import search
+from ._sweep import sweep
 
 if TYPE_CHECKING:
     from ._recording.recording import Recording
 
-__all__ = ["Error", "Result", "compare", "record", "region", "run", "sweep"]
+__all__ = ["Error", "Result", "compare", "record", "region", "run", "search", "sweep"]
 
 
 def _need_torch() -> None:

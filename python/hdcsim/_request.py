@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import warnings
 import weakref
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ._result import Result
 
 Name = str | os.PathLike[str]
+Values = Mapping[str, Any]
 
 
 class Scratch:
@@ -47,6 +48,10 @@ class Recorded(Protocol):
 Subject = Name | Recorded
 
 
+def listed(values: Any) -> list[Any]:
+    return list(values) if np.iterable(values) and not isinstance(values, str) else [values]
+
+
 def as_array(value: Any) -> "np.ndarray[Any, Any]":
     """A complex number becomes two real ones, as a recording holds it."""
     try:
@@ -61,7 +66,7 @@ def as_array(value: Any) -> "np.ndarray[Any, Any]":
 
 
 class Request:
-    def __init__(self, subject: Subject, options: Mapping[str, Any]) -> None:
+    def __init__(self, subject: Subject | Sequence[Subject], options: Values) -> None:
         self.subject = subject
         self.scratch = Scratch()
         self.words: list[str] = []
@@ -102,10 +107,14 @@ class Request:
         return str(file)
 
     def call(self, command: str, *more: str) -> tuple[int, str]:
-        subject = self.subject._workload() if isinstance(self.subject, Recorded) else self.subject
-        if not isinstance(subject, str | os.PathLike):
-            raise Error(f"expected a recording, a name or a path, not {subject!r}")
-        return call(command, *self.words, *more, "--", self.text(subject))
+        several = isinstance(self.subject, list | tuple)
+        operands = []
+        for subject in listed(self.subject) if several else [self.subject]:
+            name = subject._workload() if isinstance(subject, Recorded) else subject
+            if not isinstance(name, str | os.PathLike):
+                raise Error(f"expected a recording, a name or a path, not {subject!r}")
+            operands.append(self.text(name))
+        return call(command, *self.words, *more, "--", *operands)
 
     def report(self, command: str, *more: str) -> dict[str, Any]:
         """The JSON of a command. A wrong result is in it, and is no failure."""

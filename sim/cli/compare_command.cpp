@@ -10,39 +10,14 @@
 namespace hdcsim {
 namespace {
 
-/// A `-p` goes to each workload that has the parameter. All are checked before any runs.
-std::vector<Subject> subjects_of(const Invocation& call) {
-  std::vector<Subject> subjects;
-  std::vector<Parameter> known;
-  for (const std::string& operand : call.operands) {
-    Subject& subject =
-        subjects.emplace_back(Subject{operand, {}, is_trace(operand), fitting_of(call)});
-    if (subject.trace) continue;
-    Workload workload = Workload::load(operand, workloads_folder());
-    known.insert(known.end(), workload.parameters.begin(), workload.parameters.end());
-    for (const std::string& setting : call.all("param")) {
-      const Assignment assignment = Assignment::parse("-p", setting);
-      if (std::ranges::count(workload.parameters, assignment.key, &Parameter::key) == 0) continue;
-      workload.set(assignment);
-      subject.settings.push_back(setting);
-    }
-  }
-  for (const std::string& setting : call.all("param")) {
-    const Assignment assignment = Assignment::parse("-p", setting);
-    if (std::ranges::all_of(subjects, &Subject::trace))
-      throw InputError(assignment.where(), "a trace has no parameters to set");
-    static_cast<void>(find_parameter(known, assignment.key, assignment.where()));
-  }
-  return subjects;
-}
-
 Status compare_machines(const Invocation& call) {
   if (call.all("arch").size() < 2) throw InputError("compare needs --arch at least twice");
   std::vector<Architecture> machines;
   for (const std::string& name : call.all("arch"))
     machines.push_back(load_architecture(name, settings_of(call)));
   const StudyOptions wanted = study_options(call, Mode::timed);
-  const std::vector<Subject> subjects = subjects_of(call);
+  const std::vector<Subject> subjects =
+      subjects_of(call.operands, call.all("param"), fitting_of(call));
 
   // A bad file, or one that an output would replace, must not show only after the first's runs.
   for (const Subject& subject : std::span(subjects).subspan(1)) {

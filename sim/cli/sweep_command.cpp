@@ -18,6 +18,8 @@ using namespace sweep;
 std::vector<Option> plan_options() {
   return {
       {"vary", "KEY=V1,V2,...", "a parameter of either kind, or arch; also 1..8, 64..1024x2", true},
+      {"points", "FILE",
+       "in place of a grid, a CSV file with keys as its header and a point a row"},
       {"out", "DIR", "where the points, results.csv and report.html go"},
       {"sample", "N", "simulate only so many points of the grid, chosen at random"},
       {"sample-seed", "N", "chooses the sample (default: 1)"},
@@ -41,11 +43,12 @@ Request request_of(const Invocation& call) {
   const Mode mode = mode_of(call);
   if (call.has("sample-seed") && !call.has("sample"))
     throw InputError("--sample-seed needs --sample");
-  return {.subject = call.operands[0],
+  return {.suite = call.operands,
           .architecture = call.text("arch", "default"),
           .architecture_settings = settings_of(call),
           .workload_settings = call.all("param"),
           .varied = call.all("vary"),
+          .points = call.text("points"),
           .sample = call.count("sample"),
           .sample_seed = static_cast<std::int64_t>(call.count("sample-seed").value_or(1)),
           .fitting = fitting_of(call),
@@ -71,11 +74,11 @@ std::optional<SlurmOptions> slurm_options_of(const Invocation& call) {
     }
     return std::nullopt;
   }
-  SlurmOptions options{
-      {std::filesystem::read_symlink("/proc/self/exe").string(), "sweep", call.operands[0]},
-      call.all("sbatch"),
-      positive_count(call, "tasks"),
-      positive_count(call, "jobs")};
+  SlurmOptions options{{std::filesystem::read_symlink("/proc/self/exe").string(), "sweep"},
+                       call.all("sbatch"),
+                       positive_count(call, "tasks"),
+                       positive_count(call, "jobs")};
+  options.command.insert(options.command.end(), call.operands.begin(), call.operands.end());
   for (const std::string& option : options.sbatch) {
     // sbatch would take any other word for the script to run.
     if (!option.starts_with('-'))
@@ -159,7 +162,7 @@ Status status_of(const Invocation& call, const std::vector<Outcome>& outcomes) {
     call.err << "hdcsim: wrong result: some points differ from the reference\n";
     return Status::mismatch;
   }
-  if (any(Outcome::Status::ok)) return Status::done;
+  if (any(Outcome::Status::ok) || any(Outcome::Status::pruned)) return Status::done;
   call.err << "hdcsim: every point failed; the first: " << outcomes.front().reason << "\n";
   return any(Outcome::Status::fault) ? Status::fault : Status::bad_input;
 }
@@ -171,6 +174,8 @@ Status run_sweep(const Invocation& call) {
   const std::optional<SlurmOptions> slurm = slurm_options_of(call);
   // With Slurm, this is a login node.
   const std::size_t jobs = slurm ? 1 : positive_count(call, "jobs").value_or(usable_processors());
+  if (call.has("prune") && plan.request().mode == Mode::functional)
+    throw InputError("--prune needs a machine, and --mode functional has none");
   if (call.text("out").empty()) throw InputError("say where the results go, with --out DIR");
   if (call.has("rows")) {
     simulate_listed_rows(call, plan, Folder(plan.request().folder));
@@ -184,7 +189,12 @@ Status run_sweep(const Invocation& call) {
     call.err << fmt::format("hdcsim: waiting for Slurm job {}, from an earlier run\n", job->id);
     follow(call, plan, folder, {}, *job);
   }
-  const Rows all = all_rows(plan);
+  std::vector<Outcome> outcomes(plan.size());
+  Rows all;
+  for (std::size_t row = 0; row < plan.size(); ++row) {
+    const auto ruled_out = call.has("prune") ? pruned(plan, row, question) : std::nullopt;
+    ruled_out ? void(outcomes[row] = *ruled_out) : all.push_back(row);
+  }
   const Rows rows = clear_unfinished(plan, folder, all, jobs);
   if (!rows.empty()) {
     const auto job = slurm ? std::optional(submit(folder, rows, *slurm)) : std::nullopt;
@@ -201,7 +211,8 @@ Status run_sweep(const Invocation& call) {
   }
   call.out << counts_line(rows, all);
 
-  const std::vector<Outcome> outcomes = gather(plan, folder, all, jobs);
+  std::vector<Outcome> gathered = gather(plan, folder, all, jobs);
+  for (std::size_t i = 0; i < all.size(); ++i) outcomes[all[i]] = std::move(gathered[i]);
   const report::Report report = sweep_report(plan, answer(plan, outcomes, question));
   write_file(folder.results(), to_csv(report));
   write_file(folder.report(), to_html(report));
@@ -222,6 +233,7 @@ Command sweep_command() {
           {"require", "EXPR", "a constraint, such as 'area_mm2 <= 2'", true},
           {"minimise", "COLUMN", "an objective of the Pareto front", true},
           {"maximise", "COLUMN", "an objective of the Pareto front", true},
+          {"prune", "", "do not simulate points that their area or clock already rules out"},
           {"jobs", "N", "points at a time (default: one a processor; with --slurm, no limit)"},
           {"slurm", "", "run the points as a Slurm job array, and wait for it"},
           {"partition", "NAME", "the Slurm partition"},
@@ -229,7 +241,7 @@ Command sweep_command() {
           {"tasks", "N", "the most tasks in the array (default: what the site has room for)"},
           {"rows", "R1,R2,...", "only simulate and store these rows, from 0, as a Slurm task does"},
       });
-  return {"WORKLOAD|TRACE", "Simulate a grid of machines and parameters, and find the best",
+  return {"WORKLOAD|TRACE...", "Simulate a grid of machines and parameters, and find the best",
           options, run_sweep};
 }
 

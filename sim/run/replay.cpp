@@ -47,11 +47,10 @@ RunResult replay(const MemoryTrace& trace, const Architecture& architecture,
   const double ghz = architecture.real("clock_ghz");
   const double nanoseconds = static_cast<double>(total.cycles) / ghz;
   const auto requests = static_cast<std::int64_t>(trace.requests().size());
-  result.metrics = {
-      {"requests", requests},
-      {"finish_ns", nanoseconds},
-      {"gigabytes_per_second",
-       static_cast<double>(requests * MemoryTrace::kRequestBytes) / nanoseconds}};
+  result.metrics = {{"requests", requests},
+                    {"finish_ns", nanoseconds},
+                    {"gigabytes_per_second",
+                     static_cast<double>(requests * MemoryTrace::kRequestBytes) / nanoseconds}};
   if (const std::uint64_t read = total.count("dram.read_bytes"); read > 0) {
     const double cycles =
         ratio(total.count("dram.read_cycles"), read / DramDevice::of(architecture).burst_bytes()) +
@@ -86,10 +85,9 @@ RunResult replay(const std::filesystem::path& trace, const Architecture& archite
   if (is_recorded_trace(trace)) return replay_recorded(trace, architecture, options);
   const std::string text = read_text(trace);
   const std::filesystem::path name = trace.extension() == ".gz" ? trace.stem() : trace.filename();
-  RunResult result =
-      fold_case(name.extension().string()) == ".access"
-          ? replay(AccessTrace(text, trace.string()), architecture, options)
-          : replay(MemoryTrace(text, trace.string()), architecture, options);
+  RunResult result = fold_case(name.extension().string()) == ".access"
+                         ? replay(AccessTrace(text, trace.string()), architecture, options)
+                         : replay(MemoryTrace(text, trace.string()), architecture, options);
   result.workload = name.stem().string();
   result.hashes["trace"] = content_hash(text);
   return result;

@@ -198,7 +198,7 @@ RunResult run(Job& job, const Architecture& architecture, const RunOptions& opti
     throw std::logic_error("the job was loaded for another mode");
   Metrics beside;
   if (job.parts.empty()) {
-    if (values) {
+    if (values && !options.has_reference) {
       set_expectations(job, job.host != nullptr
                                 ? time_reference(job, options.repeat_reference, result)
                                 : Expectations{});

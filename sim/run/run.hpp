@@ -37,6 +37,7 @@ struct RunOptions {
   std::uint64_t sample_budget = 12'000'000;
   /// Calls a quick reference kernel several times, for a steadier `reference_seconds`.
   bool repeat_reference = false;
+  bool has_reference = false;  ///< the job's buffers have their expected values already
   std::vector<ExecutionObserver*> execution_observers;
   std::vector<MachineObserver*> machine_observers;
   std::function<void(const Progress&)> progress;

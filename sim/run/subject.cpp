@@ -102,4 +102,29 @@ RunResult Subject::simulate(const Architecture& architecture, const RunOptions& 
   return run(job, architecture, options);
 }
 
+std::vector<Subject> subjects_of(const std::vector<std::string>& operands,
+                                 const std::vector<std::string>& settings, const Fitting& fitting) {
+  std::vector<Subject> subjects;
+  std::vector<Parameter> known;
+  for (const std::string& operand : operands) {
+    Subject& subject = subjects.emplace_back(Subject{operand, {}, is_trace(operand), fitting});
+    if (subject.trace) continue;
+    Workload workload = load_workload(operand);
+    known.insert(known.end(), workload.parameters.begin(), workload.parameters.end());
+    for (const std::string& setting : settings) {
+      const Assignment assignment = Assignment::parse("-p", setting);
+      if (std::ranges::count(workload.parameters, assignment.key, &Parameter::key) == 0) continue;
+      workload.set(assignment);
+      subject.settings.push_back(setting);
+    }
+  }
+  for (const std::string& setting : settings) {
+    const Assignment assignment = Assignment::parse("-p", setting);
+    if (std::ranges::all_of(subjects, &Subject::trace))
+      throw InputError(assignment.where(), "a trace has no parameters to set");
+    static_cast<void>(find_parameter(known, assignment.key, assignment.where()));
+  }
+  return subjects;
+}
+
 }  // namespace hdcsim

@@ -31,4 +31,8 @@ struct Subject {
                                    const RunOptions& options = {}) const;
 };
 
+/// A setting goes to each workload that has the parameter, and is refused if none has.
+std::vector<Subject> subjects_of(const std::vector<std::string>& operands,
+                                 const std::vector<std::string>& settings, const Fitting& fitting);
+
 }  // namespace hdcsim

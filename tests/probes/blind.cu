@@ -1,5 +1,6 @@
 // Whole kernels that nothing was fitted to, on one SM: prints h100_blind.csv, or with an argument
-// h100_blind_chip.csv, on all. A row gives the simulated kernel the checksum of what the card computed.
+// h100_blind_chip.csv, on all. A row gives the simulated kernel the checksum of what the card
+// computed.
 #include <utility>
 
 #include "tests/probes/blind/arithmetic.cuh"
@@ -22,7 +23,7 @@ struct Kernel {
   void (*entry)(void*, void*, void*, int);
   std::uint64_t range;  // of the integers in `a` and `b`; 0 for floats
   Words a, b, out;
-  int items;  // for one SM
+  int items;    // for one SM
   int on_chip;  // for each of all
   bool any_warps = true;
 };

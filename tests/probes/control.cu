@@ -1,6 +1,5 @@
-// What compares, guards and branches cost, and whether shared memory and the L1 work at once: prints
-// h100_control.csv. The simulated counterpart is
-// `control` in sim/validation/probes.
+// What compares, guards and branches cost, and whether shared memory and the L1 work at once:
+// prints h100_control.csv. The simulated counterpart is `control` in sim/validation/probes.
 #include <array>
 
 #include "cold_caches.cuh"

@@ -29,7 +29,8 @@ class DeviceArray {
     // Which slices of the L2 a small array falls in depends on where it starts.
     constexpr uintptr_t alignment = 1 << 16;
     check(cudaMalloc(&block_, size * sizeof(T) + alignment));
-    data_ = reinterpret_cast<T*>((reinterpret_cast<uintptr_t>(block_) + alignment - 1) & -alignment);
+    data_ =
+        reinterpret_cast<T*>((reinterpret_cast<uintptr_t>(block_) + alignment - 1) & -alignment);
     clear();
   }
   explicit DeviceArray(const std::vector<T>& values) : DeviceArray(values.size()) {

@@ -174,7 +174,7 @@ void ReferenceLibrary::call(const char* function, const Job& job, Expectations* 
   auto* const entry = reinterpret_cast<void (*)(hdcsim_job*)>(dlsym(handle_.get(), function));
   if (entry == nullptr) return;
   Call answers{
-      {integer, real, text, buffer, expected, metric, fail, failed}, job, expectations, metrics_};
+      {integer, real, text, buffer, expected, metric, fail, failed}, job, expectations, metrics};
   try {
     entry(&answers);
   } catch (const std::exception& error) {
@@ -191,10 +191,15 @@ Expectations ReferenceLibrary::reference(const Job& job) {
 }
 
 Metrics ReferenceLibrary::score(const Job& job) {
-  Metrics metrics = shipped_ != nullptr ? shipped_->score(job) : Metrics{};
+  Metrics all = shipped_ != nullptr ? shipped_->score(job) : Metrics{};
   call("hdcsim_score", job, nullptr);
-  for (const auto& [name, value] : metrics_) set_metric(metrics, name, value);
-  return metrics;
+  for (const auto& [name, value] : metrics) set_metric(all, name, value);
+  return all;
+}
+
+bool ReferenceLibrary::has_score() {
+  load();
+  return dlsym(handle_.get(), "hdcsim_score") != nullptr;
 }
 
 std::vector<std::string> build_command(const fs::path& library) {

@@ -27,6 +27,9 @@ class ReferenceLibrary : public Host {
   [[nodiscard]] std::string saved_model(const Job& job) const override {
     return shipped_ != nullptr ? shipped_->saved_model(job) : "";
   }
+  bool has_score();
+
+  Metrics metrics;  ///< that it has given so far
 
  private:
   [[noreturn]] void refuse(std::string_view cause) const;
@@ -37,7 +40,6 @@ class ReferenceLibrary : public Host {
   std::unique_ptr<Host> shipped_;
   std::filesystem::path path_;
   std::shared_ptr<void> handle_;
-  Metrics metrics_;
 };
 
 /// The words of the command that builds a library from the C file of the same name.

@@ -57,9 +57,10 @@ SimdUnit::SimdUnit(const sc_core::sc_module_name& name, const Context& context)
       continue;
     }
     const std::string key = "simd." + std::string(kind.pipe);
-    const std::string unit = !split                            ? "simd"
-                             : kind.work == SimdWork::multiply ? "simd." + choice("simd.multiply_pipe")
-                                                               : key;
+    const std::string unit = !split ? "simd"
+                             : kind.work == SimdWork::multiply
+                                 ? "simd." + choice("simd.multiply_pipe")
+                                 : key;
     PipeGroup& pipes =
         pipes_.try_emplace(unit, integer("simd.pipes"), context_.statistics, unit).first->second;
     stages_.emplace_back(pipes, integer("simd.width_bits"), integer(key + ".interval"),

@@ -1,10 +1,13 @@
 #include "sim/tools/sweep/axis.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
 
+#include "base/file.hpp"
+#include "workloads/data/csv_scanner.hpp"
 #include "workloads/job/seeded_random.hpp"
 
 namespace hdcsim::sweep {
@@ -116,6 +119,39 @@ Axis Axis::parse(const std::string& text, const std::vector<Parameter>& architec
       throw InputError(where, fmt::format("the value '{}' is given twice", constant_text(value)));
   }
   return axis;
+}
+
+std::vector<Point> read_points(const std::string& file, const std::vector<Parameter>& architecture,
+                               const std::vector<Parameter>& workload, std::vector<Axis>& axes) {
+  const std::string text = read_text(file);
+  CsvScanner scanner(text, ',');
+  CsvRow row;
+  scanner.next(row);
+  std::vector<Parameter> declared;
+  for (std::size_t i = 0; i < row.width(); ++i) {
+    Axis& axis = axes.emplace_back(Axis{.column = cell_text(row.cells[i])});
+    declared.push_back(resolve(axis, architecture, workload, {file, row.line}));
+  }
+  std::vector<Point> points;
+  std::set<Point> seen;
+  std::vector<std::map<Constant, std::size_t>> positions(axes.size());
+  while (scanner.next(row)) {
+    const Location where{file, row.line};
+    if (row.open_quote || row.cells.size() < axes.size() || row.width() > axes.size())
+      throw InputError(where, fmt::format("expected {} values, as in the header", axes.size()));
+    Point& point = points.emplace_back();
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+      const Constant value = read_value(declared[i], cell_text(row.cells[i]), where);
+      const auto [position, added] = positions[i].try_emplace(value, axes[i].values.size());
+      if (added) axes[i].values.push_back(value);
+      point.push_back(position->second);
+    }
+    if (!seen.insert(point).second) throw InputError(where, "this point is listed twice");
+    if (points.size() > kMaxPoints)
+      throw InputError(where, fmt::format("a sweep has at most {} points", kMaxPoints));
+  }
+  if (points.empty()) throw InputError({file}, "expected a line of keys, and then a point a line");
+  return points;
 }
 
 std::vector<Point> choose_points(const std::vector<Axis>& axes, std::optional<std::uint64_t> sample,

@@ -29,6 +29,10 @@ struct Axis {
 /// For each axis, the position of a value.
 using Point = std::vector<std::size_t>;
 
+/// A CSV file with a key at the head of each column, and a point in each row. It fills `axes`.
+std::vector<Point> read_points(const std::string& file, const std::vector<Parameter>& architecture,
+                               const std::vector<Parameter>& workload, std::vector<Axis>& axes);
+
 /// The grid with the last axis fastest, or `sample` different points of it in the same order. A
 /// larger sample holds every point of a smaller one with the same seed.
 std::vector<Point> choose_points(const std::vector<Axis>& axes, std::optional<std::uint64_t> sample,

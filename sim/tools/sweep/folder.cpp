@@ -1,9 +1,5 @@
 #include "sim/tools/sweep/folder.hpp"
 
-#include <cerrno>
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <fmt/core.h>
 
 #include "base/document.hpp"
@@ -43,14 +39,8 @@ Folder::Folder(fs::path path) : path_(std::move(path)) {
   create(path_ / "points");
 }
 
-Folder::~Folder() {
-  if (lock_ >= 0) close(lock_);
-}
-
 void Folder::lock() {
-  lock_ = open((path_ / "points/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  // Some cluster file systems have no locks, which is no reason to stop.
-  if (lock_ >= 0 && lockf(lock_, F_TLOCK, 0) != 0 && (errno == EACCES || errno == EAGAIN))
+  if (lock_.emplace(path_ / "points/lock", FileLock::Patience::give_up).refused())
     throw InputError({path_.string()}, "another sweep is running in this folder");
 }
 

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "base/file_lock.hpp"
 #include "sim/tools/sweep/outcome.hpp"
 
 namespace hdcsim::sweep {
@@ -15,9 +16,6 @@ class Folder {
   /// Creates it if need be. Refuses a newer format, and a folder where it would replace files that
   /// are not a sweep's.
   explicit Folder(std::filesystem::path path);
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-  ~Folder();
 
   /// Keeps other sweeps out until this process ends, however it ends.
   void lock();
@@ -25,6 +23,8 @@ class Folder {
   [[nodiscard]] std::filesystem::path results() const { return path_ / "results.csv"; }
   [[nodiscard]] std::filesystem::path report() const { return path_ / "report.html"; }
   [[nodiscard]] std::filesystem::path slurm() const { return path_ / "slurm"; }
+
+  [[nodiscard]] std::filesystem::path references() const { return path_ / "points/references"; }
 
   /// No sweep had used it before.
   [[nodiscard]] bool is_new() const { return is_new_; }
@@ -46,7 +46,7 @@ class Folder {
 
   std::filesystem::path path_;
   bool is_new_ = false;
-  int lock_ = -1;
+  std::optional<FileLock> lock_;
 };
 
 }  // namespace hdcsim::sweep

@@ -56,10 +56,8 @@ void add_path(Digest& digest, const fs::path& path, const fs::path& results) {
   for (const fs::path& file : files) add_file(digest.add(file.string()), file);
 }
 
-Job load_and_digest(const Plan& plan, std::size_t row, bool to_run, Digest& digest) {
+Job load_and_digest(const Plan& plan, std::size_t row, const Subject& subject, Digest& digest) {
   const Request& request = plan.request();
-  Subject subject{request.subject, plan.workload_settings(row), false, request.fitting};
-  subject.fitting.tune = subject.fitting.tune && to_run;
   const Workload workload = load_workload(subject.operand, subject.settings);
   // A host may keep what it reads, such as the true labels, out of every buffer. The files are
   // hashed before it reads them, so that a change in between shows as stale.
@@ -93,20 +91,26 @@ Job load_and_digest(const Plan& plan, std::size_t row, bool to_run, Digest& dige
 
 Inputs Inputs::load(const Plan& plan, std::size_t row, bool to_run) {
   Inputs inputs;
-  Digest digest;
-  try {
-    if (plan.replays()) {
-      if (!fs::exists(plan.request().subject))
-        throw InputError({plan.request().subject}, "no such file");
-      add_path(digest.add(plan.request().subject), plan.request().subject, {});
-      static_cast<void>(plan.architecture(row));
-    } else {
-      inputs.job = load_and_digest(plan, row, to_run, digest);
+  Digest all;
+  for (Subject& subject : plan.subjects(row)) {
+    subject.fitting.tune = subject.fitting.tune && to_run;
+    Member& member = inputs.suite.emplace_back(Member{subject});
+    Digest digest;
+    try {
+      if (subject.trace) {
+        if (!fs::exists(subject.operand)) throw InputError({subject.operand}, "no such file");
+        add_path(digest.add(subject.operand), subject.operand, {});
+        static_cast<void>(plan.architecture(row));
+      } else {
+        member.job = load_and_digest(plan, row, subject, digest);
+      }
+    } catch (const InputError& error) {
+      if (inputs.refusal.empty()) inputs.refusal = error.what();
     }
-  } catch (const InputError& error) {
-    inputs.refusal = error.what();
+    member.hash = digest.hash();
+    all.add(member.hash).add(plan.request().suite.size() > 1 ? subject.operand : "");
   }
-  inputs.hash = digest.add(inputs.refusal).hash();
+  inputs.hash = all.add(inputs.refusal).hash();
   return inputs;
 }
 

@@ -9,12 +9,18 @@ namespace hdcsim::sweep {
 /// What a point runs. Its hash is the same on every machine, unless the workload file or its
 /// assembly reads the machine's sizes.
 struct Inputs {
-  /// Reads everything afresh. It tunes only a job that is `to_run`.
+  struct Member {
+    Subject subject;
+    std::optional<Job> job;  ///< none for a trace
+    std::string hash;        ///< of the trace, or the workload file, parameters, assembly and data
+  };
+
+  /// Reads everything afresh. It tunes only jobs that are `to_run`.
   static Inputs load(const Plan& plan, std::size_t row, bool to_run = false);
 
-  std::optional<Job> job;  ///< none for a trace, or after a refusal
-  std::string refusal;     ///< why it could not be loaded
-  std::string hash;        ///< of the trace, or the workload file, parameters, assembly and data
+  std::vector<Member> suite;
+  std::string refusal;  ///< why one could not be loaded
+  std::string hash;     ///< of all
 };
 
 /// Identifies the running program's bytes, since two builds of one version can differ in timing.

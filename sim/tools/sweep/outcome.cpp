@@ -9,8 +9,8 @@
 namespace hdcsim::sweep {
 namespace {
 
-constexpr std::array<std::string_view, 6> kStatusNames{"ok",    "mismatch", "invalid",
-                                                       "fault", "crashed",  "missing"};
+constexpr std::array<std::string_view, 7> kStatusNames{"ok",      "mismatch", "invalid", "fault",
+                                                       "crashed", "missing",  "pruned"};
 
 /// JSON has no number for an infinity or a NaN.
 Json value_json(const Constant& value) {

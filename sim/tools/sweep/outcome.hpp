@@ -24,6 +24,7 @@ struct Outcome {
     fault,     ///< the simulated program failed
     crashed,   ///< the worker died; the next run tries again
     missing,   ///< there is no result that holds for the present inputs
+    pruned,    ///< its area or clock rules it out; this is never stored
   };
 
   [[nodiscard]] std::string to_json() const;

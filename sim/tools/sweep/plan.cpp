@@ -9,21 +9,51 @@
 #include "sim/run/replay.hpp"
 
 namespace hdcsim::sweep {
+namespace {
 
-Plan::Plan(Request request) : request_(std::move(request)), replays_(is_trace(request_.subject)) {
-  if (replays_ && (!request_.workload_settings.empty() || request_.mode != Mode::timed ||
-                   request_.fitting.machine || request_.fitting.tune))
-    throw InputError({request_.subject},
+/// A key that several workloads have may take any of their choices.
+void add_or_widen(std::vector<Parameter>& all, const Parameter& parameter) {
+  const auto known = std::ranges::find(all, parameter.key, &Parameter::key);
+  if (known == all.end()) return all.push_back(parameter);
+  for (const std::string& choice : parameter.choices) {
+    if (std::ranges::count(known->choices, choice) == 0) known->choices.push_back(choice);
+  }
+}
+
+}  // namespace
+
+Plan::Plan(Request request) : request_(std::move(request)) {
+  const auto is_a_trace = [](const std::string& operand) { return is_trace(operand); };
+  const auto trace = std::ranges::find_if(request_.suite, is_a_trace);
+  const bool misplaced =
+      !request_.workload_settings.empty() && std::ranges::all_of(request_.suite, is_a_trace);
+  if (trace != request_.suite.end() && (misplaced || request_.mode != Mode::timed ||
+                                        request_.fitting.machine || request_.fitting.tune))
+    throw InputError({*trace},
                      "this is a trace, so -p and --mode do not apply, nor --fit and --tune");
   request_.fitting.check(request_.mode);
-  const std::vector<Parameter> workload =
-      replays_ ? std::vector<Parameter>{}
-               : load_workload(request_.subject, request_.workload_settings).parameters;
-  if (request_.varied.empty()) throw InputError("say what to vary, with --vary KEY=V1,V2,...");
+  subjects_ = subjects_of(request_.suite, request_.workload_settings, request_.fitting);
+  std::vector<Parameter> workload;
+  for (const Subject& subject : subjects_) {
+    keys_.emplace_back();
+    if (subject.trace) continue;
+    for (const Parameter& parameter : load_workload(subject.operand).parameters) {
+      keys_.back().insert(parameter.key);
+      add_or_widen(workload, parameter);
+    }
+  }
+
+  if (request_.varied.empty() == request_.points.empty())
+    throw InputError("say what to vary, with --vary KEY=V1,V2,... or else with --points FILE");
+  if (request_.sample && !request_.points.empty()) throw InputError("--sample needs --vary");
   add_base(request_.architecture);
+  const std::vector<Parameter> machine = Architecture().parameters();
+  std::vector<Axis> axes;
   for (const std::string& text : request_.varied)
-    add_axis(Axis::parse(text, Architecture().parameters(), workload));
-  points_ = choose_points(axes_, request_.sample, request_.sample_seed);
+    axes.push_back(Axis::parse(text, machine, workload));
+  points_ = axes.empty() ? read_points(request_.points, machine, workload, axes)
+                         : choose_points(axes, request_.sample, request_.sample_seed);
+  for (Axis& axis : axes) add_axis(std::move(axis));
 }
 
 void Plan::add_base(const std::string& name) {
@@ -82,8 +112,19 @@ const Technology& Plan::technology(const Architecture& architecture) const {
   return technologies_[name];
 }
 
+std::vector<Subject> Plan::subjects(std::size_t row) const {
+  std::vector<Subject> all = subjects_;
+  for (const std::string& setting : workload_settings(row)) {
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (keys_[i].contains(setting.substr(0, setting.find('='))))
+        all[i].settings.push_back(setting);
+    }
+  }
+  return all;
+}
+
 std::vector<std::string> Plan::workload_settings(std::size_t row) const {
-  std::vector<std::string> settings = request_.workload_settings;
+  std::vector<std::string> settings;
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     if (axes_[i].target == Axis::Target::workload)
       settings.push_back(axes_[i].key + "=" + constant_text(value(row, i)));

@@ -1,5 +1,7 @@
-// What a sweep simulates: one workload or trace, and the machine and parameters of each point.
+// What a sweep simulates: workloads or traces, and the machine and parameters of each point.
 #pragma once
+
+#include <set>
 
 #include "sim/run/subject.hpp"
 #include "sim/tools/sweep/axis.hpp"
@@ -7,11 +9,12 @@
 namespace hdcsim::sweep {
 
 struct Request {
-  std::string subject;  ///< a workload or a trace
+  std::vector<std::string> suite;  ///< workloads or traces, which each point runs
   std::string architecture = "default";
   std::vector<std::string> architecture_settings;  ///< KEY=VALUE, for every point
   std::vector<std::string> workload_settings;
   std::vector<std::string> varied;  ///< KEY=V1,V2,...
+  std::string points;               ///< a file that lists them, in place of that
   std::optional<std::uint64_t> sample;
   std::int64_t sample_seed = 1;
   Fitting fitting;
@@ -27,7 +30,6 @@ class Plan {
   explicit Plan(Request request);
 
   [[nodiscard]] const Request& request() const { return request_; }
-  [[nodiscard]] bool replays() const { return replays_; }
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
   [[nodiscard]] std::size_t size() const { return points_.size(); }
 
@@ -42,6 +44,9 @@ class Plan {
   /// Throws InputError if the point's values make no machine.
   [[nodiscard]] Architecture architecture(std::size_t row) const;
   [[nodiscard]] const Technology& technology(const Architecture& architecture) const;
+  /// The suite, with the point's settings.
+  [[nodiscard]] std::vector<Subject> subjects(std::size_t row) const;
+  /// Points for which this is the same differ only in their machine.
   [[nodiscard]] std::vector<std::string> workload_settings(std::size_t row) const;
 
  private:
@@ -49,7 +54,8 @@ class Plan {
   void add_base(const std::string& name);
 
   Request request_;
-  bool replays_;
+  std::vector<Subject> subjects_;
+  std::vector<std::set<std::string>> keys_;  ///< of the parameters of each of those
   std::map<std::string, Architecture> bases_;
   mutable std::map<std::string, Technology> technologies_;  ///< each is read once
   std::vector<Axis> axes_;

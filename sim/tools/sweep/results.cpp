@@ -194,6 +194,39 @@ void check_column_names(const Plan& plan, const Question& question) {
   }
 }
 
+std::optional<Outcome> pruned(const Plan& plan, std::size_t row, const Question& question) {
+  Outcome outcome{Outcome::Status::pruned};
+  try {
+    const Architecture machine = plan.architecture(row);
+    const Die die(machine, plan.technology(machine));
+    outcome.figures = {{"area_mm2", die.total(&DieUnit::square_mm)},
+                       {"estimate.max_clock_ghz", die.max_clock_ghz()},
+                       {"estimate.clock_met", die.meets_clock() ? "true" : "false"}};
+    if (!die.meets_clock()) outcome.reason = "it misses its clock";
+  } catch (const InputError&) {
+    return std::nullopt;  // its run says why
+  }
+  Row known;
+  for (const Figure& figure : outcome.figures) known.cells[figure.column] = figure.value;
+  for (std::size_t axis = 0; axis < plan.axes().size(); ++axis)
+    known.cells[plan.axes()[axis].column] = plan.value(row, axis);
+  const auto if_known = [&](const std::string& expression) -> std::optional<Constant> {
+    try {
+      return evaluate(expression, operands_of(known), {});
+    } catch (const InputError&) {
+      return std::nullopt;
+    }
+  };
+  for (const Assignment& column : question.columns) {
+    if (const auto value = if_known(column.value)) known.cells[column.key] = *value;
+  }
+  for (const std::string& constraint : question.constraints) {
+    if (if_known(constraint) == Constant(std::int64_t{0}))
+      outcome.reason = "it fails " + constraint;
+  }
+  return outcome.reason.empty() ? std::nullopt : std::optional(outcome);
+}
+
 Results Results::tabulate(const Plan& plan, const std::vector<Outcome>& outcomes,
                           const Question& question) {
   Results results = lay_out(plan, outcomes, question);

@@ -46,6 +46,10 @@ struct Results {
 /// Refuses, before anything runs, a varied key or a new column that has another column's name.
 void check_column_names(const Plan& plan, const Question& question);
 
+/// The outcome of a point that need not be simulated, because its machine misses its clock or a
+/// constraint that no run can change.
+std::optional<Outcome> pruned(const Plan& plan, std::size_t row, const Question& question);
+
 /// Its data is the rows of results.csv.
 report::Report sweep_report(const Plan& plan, const Results& results);
 

@@ -2,11 +2,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/file.hpp"
 #include "sim/run/replay.hpp"
 #include "sim/tools/summary/check_text.hpp"
 #include "sim/tools/summary/figures.hpp"
 #include "sim/tools/summary/run_report.hpp"
 #include "sim/tools/sweep/inputs.hpp"
+#include "sim/tools/sweep/shared_reference.hpp"
+#include "sim/tools/sweep/suite.hpp"
 #include "sim/tools/sweep/sweep.hpp"
 
 namespace hdcsim::sweep {
@@ -38,7 +41,7 @@ void add_details(const Study& done, std::vector<Figure>& figures) {
   figures.push_back({"notes", fmt::format("{}", fmt::join(notes_of(result), " | "))});
 }
 
-std::vector<Figure> figures_of(const Plan& plan, const Study& done) {
+std::vector<Figure> figures_of(const Study& done, bool replays) {
   const RunResult& result = done.result;
   std::vector<Figure> figures;
   for (const RunFigure& figure : run_figures()) {
@@ -47,7 +50,7 @@ std::vector<Figure> figures_of(const Plan& plan, const Study& done) {
       figures.push_back({figure.column, value.constant()});
   }
   for (const auto& [name, value] : result.metrics) figures.push_back({name, value, true});
-  if (plan.replays()) {
+  if (replays) {
     figures.push_back({"replay.exact", truth(result.replay_exact)});
   } else {
     figures.push_back({"checked", truth(result.check.passed().has_value())});
@@ -57,33 +60,48 @@ std::vector<Figure> figures_of(const Plan& plan, const Study& done) {
   return figures;
 }
 
+Outcome simulate_member(const Plan& plan, const Folder& folder, const Architecture& architecture,
+                        Inputs::Member member) {
+  Outcome outcome;
+  try {
+    RunOptions options{.mode = plan.request().mode, .max_cycles = plan.request().max_cycles};
+    options.has_reference = member.job && share_reference(*member.job, folder.references(),
+                                                          content_hash(build_hash() + member.hash));
+    const Study done = study({}, options, {}, [&](const RunOptions& given) {
+      return member.job ? run(*member.job, architecture, given)
+                        : replay(member.subject.operand, architecture, given);
+    });
+    outcome.figures = figures_of(done, !member.job);
+    outcome.warnings = warnings_of(done);
+    if (const auto& mismatches = done.result.check.mismatches; !mismatches.empty()) {
+      outcome.status = Outcome::Status::mismatch;
+      outcome.reason = describe(mismatches.front());
+    }
+  } catch (const InputError& error) {
+    return {Outcome::Status::invalid, error.what()};
+  } catch (const ProgramFault& fault) {
+    return {Outcome::Status::fault, fault.what()};
+  }
+  return outcome;
+}
+
 }  // namespace
 
-Outcome simulate_point(const Plan& plan, std::size_t row) {
+Outcome simulate_point(const Plan& plan, const Folder& folder, std::size_t row) {
   Inputs inputs = Inputs::load(plan, row, true);
-  Outcome outcome{.fingerprint = fingerprint(plan, row, inputs.hash)};
-  const auto fail = [&](Outcome::Status status, const std::string& reason) {
-    outcome.status = status;
-    outcome.reason = reason;
-  };
+  Outcome outcome;
   try {
     const Architecture architecture = plan.architecture(row);
     if (!inputs.refusal.empty()) throw InputError(inputs.refusal);
     static_cast<void>(Die(architecture, plan.technology(architecture)));
-    const RunOptions options{.mode = plan.request().mode, .max_cycles = plan.request().max_cycles};
-    const Study done = study({}, options, {}, [&](const RunOptions& given) {
-      return inputs.job ? run(*inputs.job, architecture, given)
-                        : replay(plan.request().subject, architecture, given);
-    });
-    outcome.figures = figures_of(plan, done);
-    outcome.warnings = warnings_of(done);
-    const std::vector<Mismatch>& mismatches = done.result.check.mismatches;
-    if (!mismatches.empty()) fail(Outcome::Status::mismatch, describe(mismatches.front()));
+    std::vector<Outcome> members;
+    for (Inputs::Member& member : inputs.suite)
+      members.push_back(simulate_member(plan, folder, architecture, std::move(member)));
+    outcome = members.size() == 1 ? members.front() : of_suite(plan.request().suite, members);
   } catch (const InputError& error) {
-    fail(Outcome::Status::invalid, error.what());
-  } catch (const ProgramFault& fault) {
-    fail(Outcome::Status::fault, fault.what());
+    outcome = {Outcome::Status::invalid, error.what()};
   }
+  outcome.fingerprint = fingerprint(plan, row, inputs.hash);
   return outcome;
 }
 

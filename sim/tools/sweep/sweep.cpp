@@ -1,18 +1,10 @@
 #include "sim/tools/sweep/sweep.hpp"
 
-#include <numeric>
-
 #include "base/file_ledger.hpp"
 #include "base/processes.hpp"
 #include "sim/tools/sweep/inputs.hpp"
 
 namespace hdcsim::sweep {
-
-Rows all_rows(const Plan& plan) {
-  Rows rows(plan.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  return rows;
-}
 
 void require_valid_point(const Plan& plan) {
   const auto search = [&](std::size_t /*task*/) -> std::string {
@@ -80,7 +72,7 @@ void simulate_rows(const Plan& plan, const Folder& folder, const Rows& rows, std
                    const std::function<void(std::size_t row, const Outcome&)>& done) {
   build_hash();  // once, rather than in every worker
   run_in_workers(
-      rows, jobs, [&](std::size_t row) { return simulate_point(plan, row).to_json(); },
+      rows, jobs, [&](std::size_t row) { return simulate_point(plan, folder, row).to_json(); },
       [&](std::size_t row, const Answer& answer) {
         const Outcome outcome = (answer.succeeded ? Outcome::from_json(answer.text) : std::nullopt)
                                     .value_or(Outcome{Outcome::Status::crashed, answer.text});

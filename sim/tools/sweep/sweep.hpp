@@ -8,8 +8,6 @@ namespace hdcsim::sweep {
 
 using Rows = std::vector<std::size_t>;
 
-Rows all_rows(const Plan& plan);
-
 /// Throws InputError if no point has both a machine and inputs that load, as after a slip in a
 /// path.
 void require_valid_point(const Plan& plan);
@@ -27,6 +25,6 @@ void simulate_rows(const Plan& plan, const Folder& folder, const Rows& rows, std
                    const std::function<void(std::size_t row, const Outcome&)>& done);
 
 /// Bad input and a fault of the program become the outcome's status and reason.
-Outcome simulate_point(const Plan& plan, std::size_t row);
+Outcome simulate_point(const Plan& plan, const Folder& folder, std::size_t row);
 
 }  // namespace hdcsim::sweep

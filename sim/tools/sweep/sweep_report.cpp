@@ -146,8 +146,11 @@ std::string failure_list(const Plan& plan, const Results& results,
 void add_points(Report& report, const Plan& plan, const Results& results) {
   std::vector<std::size_t> ran;
   std::vector<std::size_t> failed;
-  for (std::size_t i = 0; i < results.rows.size(); ++i)
-    (results.rows[i].status == Outcome::Status::ok ? ran : failed).push_back(i);
+  for (std::size_t i = 0; i < results.rows.size(); ++i) {
+    const Outcome::Status status = results.rows[i].status;
+    if (status != Outcome::Status::pruned)
+      (status == Outcome::Status::ok ? ran : failed).push_back(i);
+  }
   const auto columns_before = [&](const std::string& name) {
     return std::vector(results.columns.begin(), std::ranges::find(results.columns, name));
   };
@@ -213,7 +216,7 @@ void add_unused_note(Report& report, const Results& results) {
   });
   if (noted == 0) return;
   report.note(
-      fmt::format("Note: at {} of {} points the program leaves most of the machine unused, "
+      fmt::format("Note: at {} of {} points the program makes poor use of the machine, "
                   "so the ranking may be the program's. See the column `notes`.",
                   noted, results.rows.size()));
 }
@@ -230,6 +233,7 @@ Table settings_table(const Request& request) {
   if (request.fitting.machine) add("Fitted to", {request.fitting.machine->name});
   if (request.fitting.tune) add("Fit", {"tuned"});
   add("Varied", request.varied);
+  if (!request.points.empty()) add("Points", {request.points});
   if (request.sample)
     add("Sample", {fmt::format("{} points, seed {}", *request.sample, request.sample_seed)});
   return table;
@@ -238,7 +242,8 @@ Table settings_table(const Request& request) {
 }  // namespace
 
 Report sweep_report(const Plan& plan, const Results& results) {
-  Report report{"Sweep of " + plan.request().subject, tally_text(results), version()};
+  Report report{fmt::format("Sweep of {}", fmt::join(plan.request().suite, ", ")),
+                tally_text(results), version()};
   report.paragraph(report.subtitle, Shown::in_text);
   add_front(report, plan, results);
   add_points(report, plan, results);

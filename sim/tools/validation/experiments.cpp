@@ -32,7 +32,8 @@ std::string filled(const Node& table, std::string_view key, const Constants& row
 }
 
 /// With the settings that start with @.
-Architecture machine_with(const Node& table, const std::string& settings, const Constants& row = {}) {
+Architecture machine_with(const Node& table, const std::string& settings,
+                          const Constants& row = {}) {
   std::vector<std::string> own;
   for (const std::string_view word : words_of(settings, " ")) {
     if (word.starts_with('@')) own.emplace_back(word.substr(1));

@@ -42,10 +42,10 @@ ValidationPoint simulate_row(const Node& table, const CsvRow& header, const CsvR
   point.measured = real_field(table.at("measured"), row);
   point.scored = table.find("scored") == nullptr || real_field(table.at("scored"), row) != 0;
   point.upper_bound = table.find("upper_bound") != nullptr;
-  point.simulated = table.find("accesses") != nullptr  ? run_access_row(table, row)
+  point.simulated = table.find("accesses") != nullptr   ? run_access_row(table, row)
                     : table.find("requests") != nullptr ? run_request_row(table, row)
-                    : table.find("circuit") != nullptr ? build_circuit_row(table, row)
-                    : table.find("unit") != nullptr    ? price_unit_row(table, row)
+                    : table.find("circuit") != nullptr  ? build_circuit_row(table, row)
+                    : table.find("unit") != nullptr     ? price_unit_row(table, row)
                     : table.find("cell") != nullptr
                         ? sample_cell_row(table, row)
                         : run_workload_row(table, row, folder / "probes");

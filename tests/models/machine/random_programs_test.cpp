@@ -26,17 +26,12 @@ Lines plain_steps() {
           "hload h%, [tile + @]", "vload.strided.u32 v%, [tile], @",
           "atom.add.u32 r%, [tile + @], 1", "vatom.add.u32 v%, [tile + @], v9, 1",
           "vgather.u32 v%, [data + @], v9", "vstore.u32 [data + @], v%",
-          "atom.exch.u32 r%, [data + @], r%", "barrier",
-"tload.f32 x%, [tile + @], 64",
-          "tload.f32 y%, [data + @], 64",
-          "tmma.f32 z%, x%, y%",
-          "tmma.f32 z%, x%, y%",
-          "tstore.f32 [tile + @], z%, 32",
-          "tzero z%",
-          "dma.copy [tile + @], [data + @], 200, 3, 256, 512",
-          "dma.wait %",
-          "dma.copy [data + @], [tile + @], 900",
-          "tstore.f32 [data + @0], z%, 64", "vload.u32 v%, [data + @0]", "vatom.add.u32 v%, [data + @], v9, 1",
+          "atom.exch.u32 r%, [data + @], r%", "barrier", "tload.f32 x%, [tile + @], 64",
+          "tload.f32 y%, [data + @], 64", "tmma.f32 z%, x%, y%", "tmma.f32 z%, x%, y%",
+          "tstore.f32 [tile + @], z%, 32", "tzero z%",
+          "dma.copy [tile + @], [data + @], 200, 3, 256, 512", "dma.wait %",
+          "dma.copy [data + @], [tile + @], 900", "tstore.f32 [data + @0], z%, 64",
+          "vload.u32 v%, [data + @0]", "vatom.add.u32 v%, [data + @], v9, 1",
           // A branch on an atomic's result, so that any change of order changes the path.
           R"(.scope
               atom.add.u32 r8, [tile], 1
@@ -212,8 +207,8 @@ TEST_CASE("the machine issues every instruction when a plain cycle-by-cycle mode
                 1,
                 {.observers = {&log}, .external_memory = seed % 4 == 0 ? nullptr : &memory},
                 seed % 4 == 0};
-    setup.settings.insert(setup.settings.end(),
-                          {"global.sectors=1", "interconnect.queue=65536", "llc.outstanding=65536"});
+    setup.settings.insert(setup.settings.end(), {"global.sectors=1", "interconnect.queue=65536",
+                                                 "llc.outstanding=65536"});
     INFO("seed " << seed << "\n" << text);
     const Outcome fast = simulate(text, setup);
 

@@ -47,7 +47,8 @@ TEST_CASE("bursts are t_ccd_l apart in a group, and back to back in two", "[dram
 
 TEST_CASE("a second rank opens rows beside the first", "[dram]") {
   Requests rows;
-  for (std::uint64_t i = 0; i < 1000; ++i) rows.push_back({i / 32 * kRow + i % 16 * kGroup + i / 16 % 2 * kRank});
+  for (std::uint64_t i = 0; i < 1000; ++i)
+    rows.push_back({i / 32 * kRow + i % 16 * kGroup + i / 16 % 2 * kRank});
   CHECK(clocks(rows, {"dram.ranks=1"}) == Catch::Approx(1000 * 26 / 4).epsilon(0.02));
   CHECK(clocks(rows) < 5000);
 }

@@ -66,10 +66,10 @@ struct Device {
 };
 
 Device each_device() {
-  return GENERATE(Device{"hbm2", 14, 14, 14, 2, 32}, Device{"ddr4", 17, 17, 17, 4, 16 / 0.83},
-                  Device{"ddr4-3200", 22, 22, 22, 4, 16 / 0.63},
- Device{"ddr5", 32, 32, 32, 8, 8 / 0.454}, Device{"hbm3", 37, 37, 37, 4, 16 / 0.382},
-                  Device{"lpddr4", 17, 15, 15, 8, 16 / 0.83});
+  return GENERATE(
+      Device{"hbm2", 14, 14, 14, 2, 32}, Device{"ddr4", 17, 17, 17, 4, 16 / 0.83},
+      Device{"ddr4-3200", 22, 22, 22, 4, 16 / 0.63}, Device{"ddr5", 32, 32, 32, 8, 8 / 0.454},
+      Device{"hbm3", 37, 37, 37, 4, 16 / 0.382}, Device{"lpddr4", 17, 15, 15, 8, 16 / 0.83});
 }
 
 TEST_CASE("an unloaded access takes the sum of the latencies on its way", "[memory]") {

@@ -11,16 +11,15 @@ using Settings = std::vector<std::string>;
 
 /// Of 32 lanes so many words apart, with nothing else in their way.
 double cycles_for(const std::string& access, int stride, Settings settings) {
-  settings.insert(settings.begin(),
-                  {"global.sectors=4", "global.lines_per_cycle=32", "load_store.in_flight=64",
-                   "llc.bytes_per_cycle=65536", "llc.atomic.interval=0.0001",
-                   "llc.atomic.same_interval=0", "simd.width_bits=1024", "shared.banks=32",
-"shared.bank_bytes=4"});
-  return cycles_per_step(
-      fmt::format(".shared near, 4096\nvlen 32\nviota.i32 v1, 0, {}\n"
-                  "vgather.i32 v0, [data], v1\nvadd.i32 v1, v1, v0",
-                  stride),
-      access, {.settings = settings, .ideal_memory = false});
+  settings.insert(
+      settings.begin(),
+      {"global.sectors=4", "global.lines_per_cycle=32", "load_store.in_flight=64",
+       "llc.bytes_per_cycle=65536", "llc.atomic.interval=0.0001", "llc.atomic.same_interval=0",
+       "simd.width_bits=1024", "shared.banks=32", "shared.bank_bytes=4"});
+  return cycles_per_step(fmt::format(".shared near, 4096\nvlen 32\nviota.i32 v1, 0, {}\n"
+                                     "vgather.i32 v0, [data], v1\nvadd.i32 v1, v1, v0",
+                                     stride),
+                         access, {.settings = settings, .ideal_memory = false});
 }
 
 const std::string kLoad = "vgather.i32 _, [data], v1";
@@ -40,11 +39,8 @@ TEST_CASE("an L1 hit takes as long as its fullest bank of tags or of data", "[me
 }
 
 TEST_CASE("each link has its own width and rate", "[memory]") {
-  const Settings links{"l1.bytes=0",
-                       "interconnect.up.bytes=32",
-                       "interconnect.up.interval=1",
-                       "interconnect.mask_bytes=32",
-                       "interconnect.down.bytes=64"};
+  const Settings links{"l1.bytes=0", "interconnect.up.bytes=32", "interconnect.up.interval=1",
+                       "interconnect.mask_bytes=32", "interconnect.down.bytes=64"};
   CHECK(cycles_for(kLoad, 1, links) == 2);
   CHECK(cycles_for(kLoad, 32, links) == 32);
   CHECK(cycles_for(kStore, 1, links) == 4);

@@ -40,11 +40,12 @@ KERNEL(class_training, unsigned) {
     for (int bit = 0; bit < 32; ++bit) atomicAdd(mine + bit * lanes, bits >> bit & 1);
   }
   __syncthreads();
-  for (int i = 0; i < 8; ++i) atomicAdd(out + threadIdx.x + 512 * i, counters[threadIdx.x + 512 * i]);
+  for (int i = 0; i < 8; ++i)
+    atomicAdd(out + threadIdx.x + 512 * i, counters[threadIdx.x + 512 * i]);
 }
 
-// An item is a query, which is unbound by each of 32 keys in `b` and compared with a value in shared
-// memory. It takes 16 warps.
+// An item is a query, which is unbound by each of 32 keys in `b` and compared with a value in
+// shared memory. It takes 16 warps.
 KERNEL(unbind_and_match, unsigned) {
   __shared__ unsigned values[1024];
   for (int i = 0; i < 2; ++i) values[threadIdx.x + 512 * i] = b[1024 + threadIdx.x + 512 * i];

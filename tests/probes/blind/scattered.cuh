@@ -37,7 +37,8 @@ KERNEL(tree_walk, unsigned) {
 KERNEL(sort, unsigned) {
   __shared__ unsigned keys[1024];
   FOR_EACH_BLOCK(item) {
-    for (int i = 0; i < 2; ++i) keys[threadIdx.x + 512 * i] = a[item * 1024 + threadIdx.x + 512 * i];
+    for (int i = 0; i < 2; ++i)
+      keys[threadIdx.x + 512 * i] = a[item * 1024 + threadIdx.x + 512 * i];
     __syncthreads();
 #pragma unroll 1
     for (unsigned size = 2; size <= 1024; size *= 2) {
@@ -52,6 +53,7 @@ KERNEL(sort, unsigned) {
         __syncthreads();
       }
     }
-    for (int i = 0; i < 2; ++i) out[item * 1024 + threadIdx.x + 512 * i] = keys[threadIdx.x + 512 * i];
+    for (int i = 0; i < 2; ++i)
+      out[item * 1024 + threadIdx.x + 512 * i] = keys[threadIdx.x + 512 * i];
   }
 }

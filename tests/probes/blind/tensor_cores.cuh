@@ -78,7 +78,8 @@ KERNEL(convolution, uint4) {
     for (unsigned tap = 0; tap < 8 * 16 * pitch; tap += 16 * pitch) {
       for (int k = 0; k < 2; ++k) {
         const uint4 x = load_x(x_at + tap + 32 * k);
-        for (int j = 0; j < 2; ++j) multiply(z[j], x, y_at + 16 * tap + 32 * k + 8 * 16 * pitch * j);
+        for (int j = 0; j < 2; ++j)
+          multiply(z[j], x, y_at + 16 * tap + 32 * k + 8 * 16 * pitch * j);
       }
     }
     int2* corner = reinterpret_cast<int2*>(out) + item * 128 + my_lane() / 4 * 8 + my_lane() % 4;

@@ -70,7 +70,9 @@ class PlainMachine {
   [[nodiscard]] Count get(const std::string& key) const { return architecture_.integer(key); }
   const Task* timer(Count cycles) { return tasks_.start({wait(cycles)}, false); }
   const Task* work_for(Count cycles) { return tasks_.start({wait(cycles)}); }
-  void line_up(PlainThread& thread) { cores_[thread.index % cores_.size()].line.push_back(&thread); }
+  void line_up(PlainThread& thread) {
+    cores_[thread.index % cores_.size()].line.push_back(&thread);
+  }
   PlainArray& array_of(PlainCore& core) {
     return architecture_.choice("tile.placement") == "core" ? core.array : cores_[0].array;
   }
@@ -116,8 +118,9 @@ class PlainMachine {
     std::vector<const Task*> needs{thread.pause, core.busy[unit_of(timing)]};
     if (timing == "tile_multiply") {
       const Count queue = get("tile.queue");
-      return after(needs)() && (queue > 0 ? done(holder(core.multiplies, queue))
-                                          : done(array_of(core).free) && after(factors(thread, next))());
+      return after(needs)() &&
+             (queue > 0 ? done(holder(core.multiplies, queue))
+                        : done(array_of(core).free) && after(factors(thread, next))());
     }
     if (accesses(timing))
       needs.insert(needs.end(),
@@ -179,7 +182,8 @@ class PlainMachine {
 
   const Task* compute(PlainCore& core, PlainThread& thread, const Record& record) {
     const std::string_view timing = name_of(record.instruction->timing);
-    if (timing == "branch") thread.pause = timer(1 + (record.taken ? get("core.branch_penalty") : 0));
+    if (timing == "branch")
+      thread.pause = timer(1 + (record.taken ? get("core.branch_penalty") : 0));
     if (timing == "scalar") return work_for(get("scalar.latency"));
     if (timing == "scalar_multiply") return work_for(get("scalar.multiply_latency"));
     if (timing == "scalar_divide") return work_for(get("scalar.divide_latency"));
@@ -209,9 +213,9 @@ class PlainMachine {
     const std::string kind(timing.substr(of_tile ? 5 : 0));
     const std::string width = kind == "load" ? ".load_bytes" : ".store_bytes";
     const Access& access = record.access;
-    const Count beats =
-        divide_up(access.total_bytes(),
-                  std::min(get("load_store" + width), get((of_tile ? "tile" : "load_store") + width)));
+    const Count beats = divide_up(
+        access.total_bytes(),
+        std::min(get("load_store" + width), get((of_tile ? "tile" : "load_store") + width)));
     if (access.space == Space::global) {
       core.busy["port"] = timer(std::max(beats, get("load_store.global_interval")));
       return core.accesses.emplace_back(

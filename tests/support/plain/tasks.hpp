@@ -1,5 +1,5 @@
-// Time in the plain model. Nothing looks ahead: in each cycle every task, the oldest first, takes as
-// many of its steps as it can.
+// Time in the plain model. Nothing looks ahead: in each cycle every task, the oldest first, takes
+// as many of its steps as it can.
 #pragma once
 
 #include <algorithm>

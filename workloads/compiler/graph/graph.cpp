@@ -146,7 +146,7 @@ View Graph::elementwise(Op op, std::vector<View> operands) {
   const bool logic =
       op >= Op::bit_and && op <= Op::bit_xor && operands[0].truths && operands[1].truths;
   View result{shape, is_comparison(op) ? Type::i32 : type, combined(op, type, args), false,
-                    is_comparison(op) || logic};
+              is_comparison(op) || logic};
   // Index arithmetic stays a view, so that it reaches the address that it is for.
   const Expr integer = whole(result.element);
   if (integer && !integer->reads && integer->size <= kLargestView) return result;

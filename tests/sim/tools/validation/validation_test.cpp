@@ -83,9 +83,9 @@ TEST_CASE("validate takes the names of tables", "[validation]") {
 TEST_CASE("every value of a real machine says where it comes from", "[validation]") {
   const std::regex marked(".*# (measured|published|fitted|assumed).*");
   for (const std::string preset :
-       {"h100", "h100-sm", "dram-ddr4", "dram-hbm2", "parts/h100-memory", "apple-m1-amx", "intel-amx", "intel-xe-hpc", "hypercorex",
-        "systolic-32x32", "parts/sequencer", "rahimi-2016", "datta-2019", "menon-2022",
-        "pcm-crossbar"}) {
+       {"h100", "h100-sm", "dram-ddr4", "dram-hbm2", "parts/h100-memory", "apple-m1-amx",
+        "intel-amx", "intel-xe-hpc", "hypercorex", "systolic-32x32", "parts/sequencer",
+        "rahimi-2016", "datta-2019", "menon-2022", "pcm-crossbar"}) {
     std::istringstream lines(read_text(presets_folder() / (preset + ".toml")));
     for (std::string line; std::getline(lines, line);) {
       const bool about_file = line.starts_with('#') || line.starts_with("format") ||
