@@ -66,6 +66,9 @@ class ThreadSource {
   /// The next instruction. Looking has no effect.
   [[nodiscard]] const Instruction& peek() const { return *next_; }
 
+  /// Whether it is known that the address of the next instruction is in shared memory.
+  [[nodiscard]] virtual bool addresses_shared() const { return false; }
+
   /// Carries out the next instruction in cycle `now`. The record lasts until the next call.
   virtual const Record& commit(Cycle now) = 0;
 

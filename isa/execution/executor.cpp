@@ -1,5 +1,7 @@
 #include "isa/execution/executor.hpp"
 
+#include <algorithm>
+
 namespace hdcsim {
 
 class Executor::LiveThread : public ThreadSource {
@@ -11,6 +13,12 @@ class Executor::LiveThread : public ThreadSource {
         observed_(!executor.observers_.empty()),
         thread_(executor, group, index, memory, executor.workbench_) {
     next_ = &code_[thread_.pc];
+  }
+
+  [[nodiscard]] bool addresses_shared() const override {
+    const Operand& at = *std::ranges::find(next_->operands, Operand::Kind::address, &Operand::kind);
+    const std::uint64_t base = at.has_base ? thread_.scalars[at.reg.index] : 0;
+    return thread_.memory.window(base + at.value).space == Space::shared;
   }
 
   const Record& commit(Cycle now) override {

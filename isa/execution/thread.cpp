@@ -18,6 +18,7 @@ Thread::Thread(const LaunchSource& source, std::uint64_t group_index, std::uint3
       flags(source.kernel.used(File::flag)),
       hypervectors(source.kernel.used(File::hyper)),
       counters(source.kernel.used(File::counter)) {
+  vectors.make_room(length);
   set_dimension(dimension);
 }
 

@@ -12,14 +12,10 @@
 #include "isa/execution/counter_register.hpp"
 #include "isa/execution/fault.hpp"
 #include "isa/execution/tile_registers.hpp"
+#include "isa/execution/vector_registers.hpp"
 #include "isa/record.hpp"
 
 namespace hdcsim {
-
-/// Elements lie packed from byte 0, so the same bytes can be viewed as another type.
-struct alignas(64) VectorRegister {
-  std::array<std::byte, std::size_t{kMaxVectorLength} * 8> bytes{};
-};
 
 using FlagRegister = std::array<std::uint64_t, kMaxVectorLength / 64>;
 
@@ -68,7 +64,7 @@ struct Thread {
   const AddressSpace& memory;
   Workbench& workbench;
   // Only as many of each kind of register as the kernel names.
-  std::vector<VectorRegister> vectors;
+  VectorRegisters vectors;
   std::unique_ptr<TileRegisters> tiles;  ///< from the first tile instruction on
   Record record;                         ///< what the executing instruction tells the machine
   std::vector<FlagRegister> flags;
@@ -117,7 +113,7 @@ struct Thread {
   std::uint64_t& scalar(const Operand& operand) { return scalars[operand.reg.index]; }
   std::byte* vector(const Operand& operand) {
     const bool kept = operand.kind == Operand::Kind::reg;
-    return (kept ? vectors[operand.reg.index] : workbench.discarded).bytes.data();
+    return kept ? vectors[operand.reg.index] : workbench.discarded.bytes.data();
   }
   FlagRegister& flag(const Operand& operand) { return flags[operand.reg.index]; }
   Bits& hyper(const Operand& operand) { return hypervectors[operand.reg.index]; }

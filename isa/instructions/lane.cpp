@@ -15,11 +15,11 @@ std::size_t offset_of(std::int64_t element, Type type) {
 template <class Source>
 void rearrange(Thread& t, const Instruction& i, Source source) {
   const std::uint32_t bytes = bytes_of(i.type);
-  const std::byte* in = t.vector(i.operands[1]);
   for (std::uint32_t lane = 0; lane < t.length; ++lane) {
     if (!t.active(i, lane)) continue;
     copy_element(&t.workbench.result.bytes[std::size_t{lane} * bytes],
-                 in + offset_of(source(lane), i.type), bytes);
+                 t.vectors.element(i.operands[1].reg.index, offset_of(source(lane), i.type)),
+                 bytes);
   }
   t.keep_result(i, bytes);
   t.works_on(t.length, bits_of(i.type));
@@ -39,6 +39,7 @@ void select(Thread& t, const Instruction& i) { rearrange(t, i, strided(t, i)); }
 void insert(Thread& t, const Instruction& i) {
   const std::uint32_t bytes = bytes_of(i.type);
   const auto target = strided(t, i);
+  t.vectors.make_room(kMaxVectorLength);
   std::byte* copy = t.workbench.result.bytes.data();
   std::memcpy(copy, t.vector(i.operands[1]), std::size_t{t.length} * bytes);
   for (std::size_t lane = 0; lane < t.length; ++lane) {
@@ -61,12 +62,14 @@ void look_up_nibbles(Thread& t, const Instruction& i) {
 }
 
 void get(Thread& t, const Instruction& i) {
-  const std::byte* element = t.vector(i.operands[1]) + offset_of(t.integer(i.operands[2]), i.type);
+  const std::byte* element =
+      t.vectors.element(i.operands[1].reg.index, offset_of(t.integer(i.operands[2]), i.type));
   t.scalar(i.operands[0]) = read_extended(element, i.type);
   t.works_on(1, bits_of(i.type));
 }
 
 void set(Thread& t, const Instruction& i) {
+  t.vectors.make_room(kMaxVectorLength);
   std::byte* element = t.vector(i.operands[0]) + offset_of(t.integer(i.operands[2]), i.type);
   write_bits(element, t.bits(i.operands[1]), bytes_of(i.type));
   t.works_on(1, bits_of(i.type));

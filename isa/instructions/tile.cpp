@@ -120,6 +120,7 @@ void put_operand(Thread& t, const Instruction& i) {
   if (t.record.elements > kMaxVectorLength) {
     fault("a {} x {} operand does not fit in a vector register", tile.rows, tile.columns);
   }
+  t.vectors.make_room(t.record.elements);
   tile.set(0, 1, t.record.elements, t.vector(i.operands[1]), bytes_of(i.type));
 }
 

@@ -61,9 +61,7 @@ struct Chunkwise {
     if (!kHotTypes.contains(T) || !i.only_vectors || i.skipped || length % kChunk != 0)
       return in_general<T>(t, i);
     t.works_on(length, bits_of(T));
-    const auto vector = [&](std::size_t n) {
-      return t.vectors[i.operands[n].reg.index].bytes.data();
-    };
+    const auto vector = [&](std::size_t n) { return t.vectors[i.operands[n].reg.index]; };
     std::byte* out = vector(0);
     std::array<const std::byte*, Lanes::template kSources<T>> in{};
 #pragma GCC unroll 3
@@ -106,6 +104,7 @@ void three_input_logic(Thread& t, const Instruction& i) {
 
 void set_length(Thread& t, const Instruction& i) {
   t.length = t.bounded(i.operands[0], "the vector length", 1, kMaxVectorLength);
+  t.vectors.make_room(t.length);
 }
 
 void move(Thread& t, const Instruction& i) {

@@ -4,15 +4,17 @@
 
 namespace hdcsim {
 
-Clock::Clock(const sc_core::sc_module_name& name, double gigahertz, std::uint32_t actors,
-             Cycle quantum)
+Clock::Clock(const sc_core::sc_module_name& name, double gigahertz, std::uint32_t clusters,
+             std::uint32_t actors_in_each, Cycle quantum)
     : sc_module(name),
-      leaves_(std::bit_ceil(actors)),
-      count_(actors),
+      cluster_levels_(static_cast<int>(tree_levels(actors_in_each))),
+      leaves_(std::uint64_t{std::bit_ceil(clusters)} << cluster_levels_),
+      count_(std::uint64_t{clusters} * actors_in_each),
       period_(sc_core::sc_time(1 / gigahertz, sc_core::SC_NS).value()),
       last_cycle_(~Cycle{0} / std::max(period_, leaves_ * leaves_) - 2),
       due_(2 * leaves_, kNever),
-      actors_(actors),
+      actors_(leaves_),
+      numbers_(leaves_),
       quantum_(quantum) {
   SC_METHOD(hand_out_turns);
   sensitive << wake_;
@@ -21,18 +23,30 @@ Clock::Clock(const sc_core::sc_module_name& name, double gigahertz, std::uint32_
 
 void Clock::scheduled_in_the_past() { throw std::logic_error("a turn was scheduled in the past"); }
 
-Actor& Clock::take_first() {
+std::uint32_t Clock::attach(std::uint32_t number, std::uint32_t cluster, Actor& actor) {
+  std::uint32_t seat = cluster << cluster_levels_;
+  while (actors_.at(seat).actor != nullptr) ++seat;
+  actors_[seat].actor = &actor;
+  numbers_[seat] = number;
+  return seat;
+}
+
+void Clock::give_turns() {
   constexpr std::size_t kFitInCache = 32;
   now_ = due_[1];
-  const std::size_t actor = now_ & (leaves_ - 1);
-  Slot earliest = kNever;
-  for (std::size_t node = leaves_ + actor; node > 1; node /= 2) {
-    due_[node] = earliest;
-    earliest = std::min(earliest, due_[node ^ 1]);
+  for (Slot slot = now_;;) {
+    const std::size_t seat = slot & (leaves_ - 1);
+    Slot earliest = kNever;
+    for (std::size_t node = leaves_ + seat; node > 1; node /= 2) {
+      due_[node] = earliest;
+      earliest = std::min(earliest, due_[node ^ 1]);
+    }
+    due_[1] = earliest;
+    if (leaves_ > kFitInCache && slot == now_ && earliest != kNever) prefetch_next();
+    actors_[seat].actor->act();
+    slot = due_[cluster_node(seat)];
+    if (!apart_ || slot == kNever || actors_[slot & (leaves_ - 1)].reach == Reach::machine) return;
   }
-  due_[1] = earliest;
-  if (leaves_ > kFitInCache && earliest != kNever) prefetch_next();
-  return *actors_[actor].actor;
 }
 
 // The compiler would drop a call to it, as having no effect.
@@ -56,7 +70,7 @@ void Clock::hand_out_turns() {
         return wake_.notify(sc_core::sc_time::from_value(cycle * period_) -
                             sc_core::sc_time_stamp());
       }
-      take_first().act();
+      give_turns();
     }
   } catch (...) {
     failure_ = std::current_exception();  // it would lose its type in the kernel

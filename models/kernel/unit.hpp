@@ -24,6 +24,8 @@ struct Route {
   const Wait* gate = &kAlwaysOpen;
   /// It touches something that other cores use too, and so waits for its core's turn.
   bool shared = false;
+  /// Of memory, it touches only that of the instruction's one address.
+  bool only_its_address = false;
   /// The thread leaves its slot until ThreadState::wake(), and `execute`'s answer means nothing.
   bool parks = false;
   /// For ThreadState::again: the instruction has been executed, and only takes an issue slot.

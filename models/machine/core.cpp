@@ -62,7 +62,6 @@ Core::Core(const sc_core::sc_module_name& name, const Context& context, const Un
                                 name_of(record.instruction->timing)));
       }}),
       common_(common) {
-  context_.clock.attach(number(), *this);
   for (const Declarations& block : all_declarations()) {
     if (block.in_core == nullptr) continue;
     if (auto unit = block.in_core(block.name.c_str(), context_)) units_.push_back(std::move(unit));

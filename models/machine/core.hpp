@@ -60,6 +60,7 @@ class Core : public Block, public Actor {
   Wait move_state(const Record& record, Cycle cycle, ThreadState& state);
 
   // What every instruction needs comes first, to share the host's cache lines.
+  const std::uint32_t seat_ = context_.clock.attach(number(), context_.cluster, *this);
   bool observed_ = false;
   bool running_ = false;
   const Cause issue_cause_ = cause_named("issue");

@@ -6,6 +6,17 @@
 #include "models/machine/core.hpp"
 
 namespace hdcsim {
+namespace {
+
+Clock::Reach reach_of(const HardwareThread& thread) {
+  const Instruction& next = *thread.next;
+  const bool inside = next.memory == MemoryUse::none
+                          ? next.control != Control::halt
+                          : thread.route->only_its_address && thread.source->addresses_shared();
+  return inside && !thread.route->repeats ? Clock::Reach::cluster : Clock::Reach::machine;
+}
+
+}  // namespace
 
 // Every instruction goes round this loop, so all but the rare steps are compiled into it.
 [[gnu::flatten]] void Core::act() {
@@ -28,11 +39,14 @@ namespace hdcsim {
 // A core runs ahead of the others for as long as they can neither see it nor surprise it.
 bool Core::may_issue(const HardwareThread& thread, Cycle cycle) {
   if (exposures_ == 0 && !thread.route->shared && cycle < next_checkpoint_) return true;
-  if (!context_.clock.is_turn(number(), cycle)) {
-    context_.clock.schedule(number(), cycle);
-    context_.clock.will_need(
-        number(), {&context_, thread.route, thread.seat, static_cast<const void*>(&thread.next),
-                   &thread.scoreboard, thread.source, thread.route->gate});
+  Clock& clock = context_.clock;
+  if (!clock.is_turn(seat_, cycle)) {
+    const Clock::Reach reach = cycle < next_checkpoint_ ? reach_of(thread) : Clock::Reach::machine;
+    if (clock.is_turn(seat_, cycle, reach)) return true;
+    clock.schedule(seat_, cycle, reach);
+    clock.will_need(seat_,
+                    {&context_, thread.route, thread.seat, static_cast<const void*>(&thread.next),
+                     &thread.scoreboard, thread.source, thread.route->gate});
     return false;
   }
   if (cycle >= next_checkpoint_) checkpoint(thread, cycle);

@@ -28,7 +28,7 @@ void Core::wake(HardwareThread& thread, const Wait& until) {
   prepare(thread, until);
   slots_.enqueue(thread);
   fill_slots(until.until);
-  if (!running_) context_.clock.schedule(number(), until.until);
+  if (!running_) context_.clock.schedule(seat_, until.until, Clock::Reach::cluster);
 }
 
 void Core::fill_slots(Cycle earliest) {

@@ -13,10 +13,9 @@ void check_cores(const Architecture& architecture) {
   architecture.require_at_most(kMaxCores, "clusters x cluster.cores", architecture.cores());
 }
 
-std::uint32_t count_actors(const Architecture& architecture) {
-  const std::uint64_t in_cluster = std::ranges::count_if(all_declarations(), &Declarations::acts);
-  return static_cast<std::uint32_t>(architecture.cores() +
-                                    in_cluster * architecture.integer("clusters"));
+std::uint32_t actors_in_cluster(const Architecture& architecture) {
+  const std::uint64_t units = std::ranges::count_if(all_declarations(), &Declarations::acts);
+  return static_cast<std::uint32_t>(architecture.integer("cluster.cores") + units);
 }
 
 CacheFacts cache_of(const Architecture& architecture) {
@@ -52,8 +51,9 @@ struct Machine::Parts {
       : kernel(description.real("clock_ghz")),
         architecture(std::move(description)),
         options(std::move(chosen)),
-        clock("clock", architecture.real("clock_ghz"), count_actors(architecture),
-              options.run_ahead ? kQuantum : 1),
+        clock("clock", architecture.real("clock_ghz"),
+              static_cast<std::uint32_t>(architecture.integer("clusters")),
+              actors_in_cluster(architecture), options.run_ahead ? kQuantum : 1),
         context{architecture, options, statistics, clock, write_watchers},
         memory("memory", context),
         clusters(architecture.integer("clusters")) {
@@ -119,6 +119,10 @@ Statistics Machine::run(LaunchSource& source, const Survey& survey, std::uint64_
         GroupSampler::Plan{survey, budget, source.launch.groups(), places, parts_->cache},
         parts_->statistics);
   }
+  // Samples and watchers look at all clusters at once, and overflows leave their cluster.
+  parts_->clock.let_clusters_run_ahead(
+      parts_->options.run_ahead && !sampler && parts_->write_watchers.empty() &&
+      source.kernel.shared_bytes <= parts_->architecture.integer("shared.bytes"));
   parts_->clock.run();
   for (const auto& cluster : parts_->clusters) cluster->check_finished();
   queue.end = std::max(queue.end, parts_->memory.drain());

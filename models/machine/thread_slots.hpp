@@ -31,6 +31,7 @@ class ThreadSlots {
     const auto ready = [earliest](const Seat& seat) {
       return std::max(std::max(seat.until, earliest), seat.gate->until);
     };
+    if (greedy_ && ready(seats_[latest_]) == earliest) return {seats_[latest_].thread, earliest};
     const Seat* best = seats_.data();
     Cycle first = ready(*best);
     // The winner follows no pattern, so this is written for the host to do without branches.
@@ -40,10 +41,7 @@ class ThreadSlots {
       best = cycle < first + waited_longer ? seat : best;
       first = std::min(first, cycle);
     }
-    if (greedy_) {
-      const Seat& last = *std::ranges::max_element(seats_, {}, &Seat::turn);
-      if (ready(last) == first) best = &last;
-    }
+    if (greedy_ && ready(seats_[latest_]) == first) best = &seats_[latest_];
     return {best->thread, first};
   }
 
@@ -53,12 +51,14 @@ class ThreadSlots {
     seat.until = thread.wait.until;
     seat.gate = thread.route->gate;
     seat.turn = ++turns_;
+    latest_ = &seat - seats_.data();
   }
 
   void leave(HardwareThread& thread) {
     *thread.seat = seats_.back();
     thread.seat->thread->seat = thread.seat;
     seats_.pop_back();
+    latest_ = std::ranges::max_element(seats_, {}, &Seat::turn) - seats_.begin();
   }
   void enqueue(HardwareThread& thread) { standing_.push_back(&thread); }
   [[nodiscard]] bool anyone_seated() const { return !seats_.empty(); }
@@ -83,6 +83,7 @@ class ThreadSlots {
  private:
   std::vector<Seat> seats_;
   std::uint64_t turns_ = 0;
+  std::size_t latest_ = 0;  ///< the seat with the last turn
   bool greedy_;
   std::size_t slots_;
   std::deque<HardwareThread*> standing_;

@@ -186,6 +186,12 @@ class Points:
                 yield group, swept(suite, points, given)
             except NothingLoadsError as error:
                 yield group, refused(points, error)
+            except Error as error:
+                if "--column _" not in str(error):
+                    raise
+                # The mistake is in a constraint, which a sweep without its sides will name.
+                swept(suite, points, {**given, "column": self.options.get("column")})
+                raise
 
     def simulate(self, places: list[Place]) -> None:
         given = self.options.get("column") or []

@@ -68,7 +68,7 @@ void print_pair(std::string_view what, const Pair& pair, double target) {
 void gemm(int repeats) {
   const OpenBlas blas;
   fmt::print(stderr, "{}\n", blas.description());
-  for (const auto& [style, target] : {std::pair{"blocked", 10}, {"resident", 60}}) {
+  for (const auto& [style, target] : {std::pair{"blocked", 5}, {"resident", 60}}) {
     const Pair pair =
         median_pair(repeats, fmt::format("gemm -p m=1024 -p n=1024 -p k=1024 -p style={}", style),
                     [&](const Cost&) { return blas.multiply(1024); });
@@ -81,7 +81,7 @@ void language(int repeats) {
   constexpr double kCharacters = 4 * (240'000 + 250 * 40);
   const Pair pair = median_pair(repeats, "language -p train_bytes=240000 -p test_limit=250",
                                 [](const Cost&) { return kCharacters * trigram_seconds(); });
-  print_pair("`language`, 10^6 characters, times the plain loop", pair, 1.5);
+  print_pair("`language`, 10^6 characters, times the plain loop", pair, 1);
   print_row("The same, times its own reference kernel",
             pair.ours.seconds / pair.ours.reference_seconds, {},
             fmt::format("against {:.3g} s", pair.ours.reference_seconds));
@@ -124,6 +124,28 @@ void cores(int repeats) {
           " --set clusters=1 -p threads=8 -p steps=256000");
   compare("histogram", " --set clusters=64 -p groups=128 -p bytes=16000000",
           " --set clusters=1 -p groups=2 -p bytes=16000000");
+}
+
+/// The same work, by one SM's 32 warps and by those of all.
+void chip(int repeats) {
+  const auto compare = [&](const std::string& name, const std::string& arguments, bool in_groups) {
+    const std::string all = arguments + " --arch h100" + (in_groups ? " -p groups=132" : "");
+    const Pair pair = median_pair(repeats, all, [&](const Cost& ours) {
+      const Cost one = measure(arguments + " --arch h100-sm" + (in_groups ? " -p groups=1" : ""));
+      return one.seconds / one.instructions * ours.instructions;
+    });
+    print_pair(fmt::format("{}, an instruction on `h100`, times that on `h100-sm`", name), pair, 2);
+  };
+  compare("`histogram`", "histogram -p bytes=16000000 -p threads=32", true);
+  compare("`classify`", "classify -p test_limit=4000", false);
+  compare("`gemm` 1024^3 bf16", "gemm -p m=1024 -p n=1024 -p k=1024 -p type=bf16", false);
+}
+
+void in_python(const std::string& part, int repeats) {
+  std::fflush(stdout);
+  const std::string command =
+      fmt::format("build/venv/bin/python tests/bench/peers.py {} {}", part, repeats);
+  if (std::system(command.c_str()) != 0) throw std::runtime_error("this failed: " + command);
 }
 
 void scaling(int repeats) {
@@ -180,7 +202,10 @@ constexpr std::array kParts{Part{"gemm", gemm},
                             Part{"references", references},
                             Part{"instructions", instructions},
                             Part{"cores", cores},
+                            Part{"chip", chip},
                             Part{"scaling", scaling},
+                            Part{"torchhd", [](int repeats) { in_python("torchhd", repeats); }},
+                            Part{"scalesim", [](int repeats) { in_python("scalesim", repeats); }},
                             Part{"timing", timing, false}};
 
 std::invalid_argument usage() {

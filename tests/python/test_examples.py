@@ -19,6 +19,14 @@ def test_the_readme_says_what_its_example_prints(root):
     assert output_of("-c", code) == printed
 
 
+@pytest.mark.heavy
+def test_the_search_finds_a_design_within_its_limits(root):
+    printed = output_of(root / "examples/least_energy.py", "study")
+    found = dict(line.split() for line in printed.splitlines()[1:])
+    assert float(found["accuracy"]) >= 0.9
+    assert float(found["area_mm2"]) <= 1
+
+
 def test_the_notebook_ends_in_a_plot(root):
     notebook = nbformat.read(root / "examples/accuracy-and-energy.ipynb", as_version=4)
     nbclient.NotebookClient(notebook, timeout=600).execute()

@@ -157,7 +157,13 @@ void fill_randomly(JobBuffer& buffer, std::int64_t seed, std::size_t first, std:
   const std::uint64_t count = extend(array.type(), ends.bits(1)) - low + 1;
   const double least = ends.value(0);
   const double most = ends.value(1);
-  for (std::size_t i = first; i < std::min(end, array.size()); ++i) {
+  end = std::min(end, array.size());
+  if (array.type() == Type::f32) {  // as below, but the host's own conversion rounds alike
+    for (float& value : array.view<float>().first(end).subspan(std::min(first, end)))
+      value = static_cast<float>(random.uniform(least, most));
+    return;
+  }
+  for (std::size_t i = first; i < end; ++i) {
     if (is_float(array.type())) {
       array.set_value(i, random.uniform(least, most));
     } else {

@@ -13,7 +13,7 @@ namespace {
 
 class DmaEngine : public Unit, public Actor {
  public:
-  DmaEngine(const sc_core::sc_module_name& name, const Context& context);
+  using Unit::Unit;
 
   void add_routes(Routes& routes) override;
   void begin_launch(const LaunchSource& source) override { program_ = &source.program; }
@@ -57,6 +57,7 @@ class DmaEngine : public Unit, public Actor {
 
   Link<SharedInterface> shared_{"shared"};
   Link<GlobalInterface> global_{"global"};
+  std::uint32_t seat_ = context_.clock.attach(context_.actor, context_.cluster, *this);
   Cause cause_ = cause_named("dma");
   std::deque<Transfer> transfers_;
   Cycle now_ = 0;
@@ -93,11 +94,6 @@ std::unique_ptr<Unit> build_stand_in(const char* name, const Context& context) {
   return has_engine(context.architecture) ? nullptr : build_unit<DmaByCore>(name, context);
 }
 
-DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Context& context)
-    : Unit(name, context) {
-  context_.clock.attach(context_.actor, *this);
-}
-
 Access DmaEngine::Side::take(std::uint64_t bytes) {
   const Access burst{
       .space = rows.space, .rows = 1, .bytes = bytes, .address = rows.piece(row) + offset};
@@ -119,7 +115,7 @@ void DmaEngine::add_routes(Routes& routes) {
 Wait DmaEngine::start(const Record& record, Cycle cycle, ThreadState& thread) {
   ++thread.notes<Progress>().started;
   thread.begin_work();
-  if (transfers_.empty()) context_.clock.schedule(context_.actor, cycle + latency_);
+  if (transfers_.empty()) context_.clock.schedule(seat_, cycle + latency_);
   transfers_.push_back(
       {{record.access}, {record.destination}, cycle + latency_, 0, &thread, record.instruction});
   return {cycle + 1, cause_};
@@ -157,8 +153,7 @@ void DmaEngine::act() {
     Transfer& transfer = transfers_.front();
     const Cycle now =
         std::max({transfer.earliest, engine_.free().until, in_flight_.room().until, now_});
-    if (!context_.clock.is_turn(context_.actor, now))
-      return context_.clock.schedule(context_.actor, now);
+    if (!context_.clock.is_turn(seat_, now)) return context_.clock.schedule(seat_, now);
     now_ = now;
     try {
       if (transfer.from.row < transfer.from.rows.rows) send_burst(transfer, now);

@@ -57,7 +57,7 @@ Declarations load_store_unit() {
 }
 
 void LoadStoreUnit::add_routes(Routes& routes) {
-  Route route{.gate = &gate_, .shared = true};
+  Route route{.gate = &gate_, .shared = true, .only_its_address = true};
   route.operands = [](const Instruction& next, ThreadState& thread, Wait wait) {
     wait.extend(thread.next_access);
     return thread.scoreboard.operands(next, wait);

@@ -60,7 +60,7 @@ void TileFrontEnd::add_routes(Routes& routes) {
         data_route(memory_->free(), [=, this](const Record& record, Cycle start, auto& thread) {
           return memory_->access(record.access, kind, start, &thread, width);
         });
-    route.shared = true;
+    route.shared = route.only_its_address = true;
     route.operands = [](const Instruction& next, ThreadState& thread, Wait wait) {
       wait.extend(thread.next_access);
       return TileHazards(thread).operands(next, wait);

@@ -41,7 +41,7 @@ Array read_register(const Thread& thread, Register reg, Type type) {
     case File::scalar:
       return copied(type, {1}, &thread.scalars.at(reg.index));
     case File::vector:
-      return copied(type, {thread.length}, thread.vectors.at(reg.index).bytes.data());
+      return copied(type, {thread.length}, thread.vectors[reg.index]);
     case File::flag:
       return unpacked(thread.flags.at(reg.index), thread.length);
     case File::hyper:
