@@ -3,6 +3,12 @@
 #include <stdexcept>
 
 namespace hdcsim {
+namespace {
+
+/// Some resources count their time in fractions of a cycle.
+constexpr std::uint64_t kRoomForFractions = 1 << 17;
+
+}  // namespace
 
 Clock::Clock(const sc_core::sc_module_name& name, double gigahertz, std::uint32_t clusters,
              std::uint32_t actors_in_each, Cycle quantum)
@@ -11,7 +17,7 @@ Clock::Clock(const sc_core::sc_module_name& name, double gigahertz, std::uint32_
       leaves_(std::uint64_t{std::bit_ceil(clusters)} << cluster_levels_),
       count_(std::uint64_t{clusters} * actors_in_each),
       period_(sc_core::sc_time(1 / gigahertz, sc_core::SC_NS).value()),
-      last_cycle_(~Cycle{0} / std::max(period_, leaves_ * leaves_) - 2),
+      last_cycle_(~Cycle{0} / std::max({period_, leaves_ * leaves_, kRoomForFractions}) - 2),
       due_(2 * leaves_, kNever),
       actors_(leaves_),
       numbers_(leaves_),

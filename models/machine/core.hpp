@@ -41,6 +41,7 @@ class Core : public Block, public Actor {
   // core_issue.cpp
   void act() override;
   bool may_issue(const HardwareThread& thread, Cycle cycle);
+  void fault_in_turn();
   void checkpoint(const HardwareThread& thread, Cycle cycle);
   void account(const HardwareThread& thread, Cycle cycle);
   void issue(HardwareThread& thread, Cycle cycle);
@@ -63,6 +64,8 @@ class Core : public Block, public Actor {
   const std::uint32_t seat_ = context_.clock.attach(number(), context_.cluster, *this);
   bool observed_ = false;
   bool running_ = false;
+  std::exception_ptr fault_;
+  Cycle fault_cycle_ = 0;
   const Cause issue_cause_ = cause_named("issue");
   Cause stall_cause_{};
   Cycle stalled_ = 0;    ///< just before the last issue

@@ -20,6 +20,7 @@ Clock::Reach reach_of(const HardwareThread& thread) {
 
 // Every instruction goes round this loop, so all but the rare steps are compiled into it.
 [[gnu::flatten]] void Core::act() {
+  if (fault_) return fault_in_turn();
   running_ = true;
   while (slots_.anyone_seated()) {
     const Cycle first_with_room = accounted_ - (issued_ < issue_width_ ? 1 : 0);
@@ -31,9 +32,20 @@ Clock::Reach reach_of(const HardwareThread& thread) {
       issue(*thread, cycle);
     } catch (const Unfit& unfit) {
       throw unfit.at(context_.architecture, launch_->program.source_of(instruction));
+    } catch (const ProgramFault&) {
+      fault_ = std::current_exception();
+      fault_cycle_ = cycle;
+      running_ = false;
+      return fault_in_turn();
     }
   }
   running_ = false;
+}
+
+// This core may have run ahead of another, whose fault comes first.
+[[gnu::noinline]] void Core::fault_in_turn() {
+  if (context_.clock.is_turn(seat_, fault_cycle_)) std::rethrow_exception(fault_);
+  context_.clock.schedule(seat_, fault_cycle_);
 }
 
 // A core runs ahead of the others for as long as they can neither see it nor surprise it.

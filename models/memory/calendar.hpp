@@ -41,7 +41,7 @@ class Calendar {
 
   struct Day {
     Cycle cycle = 0;
-    Cycle skip = 1;  ///< if it is full, so many cycles from this one on are
+    std::uint32_t skip = 1;  ///< if it is full, so many cycles from this one on are
     std::uint32_t used = 0;
   };
 

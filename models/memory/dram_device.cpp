@@ -78,7 +78,7 @@ std::string DramDevice::idealised(const Architecture& architecture) {
     const bool more_is_better =
         figure.field == &DramDevice::banks || figure.field == &DramDevice::groups ||
         figure.field == &DramDevice::row_bytes || figure.field == &DramDevice::t_refi;
-    if ((given > own) == more_is_better)
+    if ((given > own) == more_is_better || (figure.field == &DramDevice::groups && given == 1))
       return fmt::format("{} is {}, where {} has {}.", figure.key, given,
                          architecture.choice("dram.device"), own);
   }
@@ -94,15 +94,23 @@ DramDevice DramDevice::of(const Architecture& architecture) {
   }
   device.groups = std::min(device.groups, device.banks);
   if (device.groups == 1) {  // a device without groups has only the shorter times
-    device.t_ccd_l = device.burst_clocks();
-    device.t_rrd_l = device.t_rrd_s;
+    if (architecture.integer("dram.t_ccd_l") == 0) device.t_ccd_l = device.burst_clocks();
+    if (architecture.integer("dram.t_rrd_l") == 0) device.t_rrd_l = device.t_rrd_s;
   }
-  if (device.refresh_clocks() + device.t_rcd >= device.t_refi) {
+  if (device.t_rfc >= device.t_refi) {
     throw InputError({architecture.name},
-                     fmt::format("dram.t_rfc is {} and dram.t_refi {}: between refreshes there "
-                                 "would be no time to open a row and close it",
+                     fmt::format("dram.t_rfc is {} and dram.t_refi {}: refresh would never end",
                                  device.t_rfc, device.t_refi));
   }
+  if (architecture.choice("dram.mapping") == "banks-first" && device.banks % device.groups != 0) {
+    throw InputError(
+        {architecture.name},
+        fmt::format("banks-first needs groups of one size, but dram.banks is {} and dram.groups {}",
+                    device.banks, device.groups));
+  }
+  const std::uint64_t to_open =
+      device.t_rcd + std::max({device.t_rrd_s, device.t_rrd_l, device.t_faw});
+  device.t_refi = std::max(device.t_refi, device.refresh_clocks() + to_open + 1);
   return device;
 }
 

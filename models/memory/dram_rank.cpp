@@ -114,9 +114,10 @@ void DramRank::delay_later(Visits& visits, Visits::iterator visit) {
   const bool changes = before != driver && (before == 0 || driver == 0 || visit->requests == 0);
   const std::uint64_t idle = changes ? d.t_rtrs : 0;
   const std::uint64_t work = bursts.count * d.burst_clocks() + idle;
-  const std::uint64_t from =
-      std::max(first + work - idle, in_group + d.burst_clocks()) - (work - idle);
-  command = bus.data.book(now, from + to_data, work) - idle - d.burst_clocks() - to_data;
+  // Spaced bursts take their bus time in one piece, as if another group's lay between them.
+  const std::uint64_t from = in_group - (spaced ? (bursts.count - 1) * d.t_ccd_l : 0);
+  command = std::max(in_group,
+                     bus.data.book(now, from + to_data, work) - idle - d.burst_clocks() - to_data);
 
   // Reads come first: a write waits for those before it, but not for those that are to follow.
   const std::uint64_t after_read = d.t_cl + d.burst_clocks() + d.t_rtrs - std::min(d.t_cl, d.t_cwl);

@@ -138,6 +138,7 @@ GlobalPort::Repeat GlobalPort::coalesce_rows(const Access& access, AccessKind ki
   in_bank_.assign(banks_->value(), 0);
   std::uint64_t last = ~std::uint64_t{0};
   for (std::uint64_t i = 0; i < access.pieces(); ++i) {
+    if (access.rows == 0 && i > 0 && sorted_[i] == sorted_[i - 1]) continue;
     for (auto [word, end] = words_in(access.rows > 0 ? access.piece(i) : sorted_[i]); word < end;
          last = word++) {
       if (word != last) most = std::max(most, ++in_bank_[banks_->remainder(word)]);

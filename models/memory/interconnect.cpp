@@ -81,7 +81,7 @@ Cycle Interconnect::Direction::send(Cycle now, Cycle start, std::uint64_t bytes)
   work_ += work;
   busy_cycles_ += work_ / Calendar::kFine;
   work_ %= Calendar::kFine;
-  return link_.book(now, start, work);
+  return (link_.book(now * Calendar::kFine, start * Calendar::kFine, work) - 1) / Calendar::kFine;
 }
 
 std::uint64_t Interconnect::bytes_up(const LineRequest& request) const {

@@ -3,6 +3,7 @@
 
 #include "models/kernel/block.hpp"
 #include "models/kernel/interfaces.hpp"
+#include "models/memory/busy_times.hpp"
 #include "models/memory/calendar.hpp"
 #include "models/memory/line_shape.hpp"
 
@@ -33,7 +34,7 @@ class Interconnect : public Block, public MemoryLevel {
    private:
     std::uint64_t width_;
     std::uint64_t shortest_;  ///< message, in fractions of a cycle
-    Calendar link_{Calendar::kFine};
+    BusyTimes link_;          ///< in those fractions. Hundreds of Calendars would take gigabytes
     std::uint64_t work_ = 0;
     std::uint64_t& busy_cycles_;
   };

@@ -1,5 +1,6 @@
 """A workload with its options, as the words of a command."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -66,11 +67,12 @@ def as_array(value: Any) -> "np.ndarray[Any, Any]":
 
 
 class Request:
-    def __init__(self, subject: Subject | Sequence[Subject], options: Values) -> None:
-        self.subject = subject
+    def __init__(
+        self, subject: Subject | Sequence[Subject], options: Values, store: Path | None = None
+    ) -> None:
+        self.subject, self.store = subject, store
         self.scratch = Scratch()
         self.words: list[str] = []
-        self._arrays = 0
         for name, given in options.items():
             flag = {"settings": "set", "parameters": "param"}.get(name, name.replace("_", "-"))
             self.add(flag, given)
@@ -101,16 +103,40 @@ class Request:
         array = as_array(value)
         if array.ndim == 0 and not is_input:
             return str(array.item()).lower() if array.dtype == bool else str(array.item())
-        self._arrays += 1
-        file = self.scratch.path / f"array-{self._arrays}.npy"
+        file = self.new_file("array.npy")
         np.save(file, array, False)
-        return str(file)
+        return str(self.kept(file))
+
+    def new_file(self, name: str) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch.path), name)
+
+    def kept(self, made: Path) -> Path:
+        """A copy in the store, where a later sweep and Slurm's nodes find it by the same path.
+
+        `made` is a file or folder that is alone in its own folder.
+        """
+        if self.store is None:
+            return made
+        digest = hashlib.sha256()
+        for file in sorted(filter(Path.is_file, made.parent.rglob("*"))):
+            digest.update(bytes(file.relative_to(made.parent)))
+            digest.update(hashlib.sha256(file.read_bytes()).digest())
+        folder = self.store.absolute() / digest.hexdigest()[:16]
+        try:
+            if not folder.exists():
+                part = folder.with_suffix(".part")
+                shutil.copytree(made.parent, part, dirs_exist_ok=True)
+                part.chmod(self.store.stat().st_mode)
+                part.rename(folder)
+        except OSError as error:
+            raise Error(f"cannot write in {self.store.parent}: {error}") from None
+        return folder / made.name
 
     def call(self, command: str, *more: str) -> tuple[int, str]:
         several = isinstance(self.subject, list | tuple)
         operands = []
         for subject in listed(self.subject) if several else [self.subject]:
-            name = subject._workload() if isinstance(subject, Recorded) else subject
+            name = self.kept(subject._workload()) if isinstance(subject, Recorded) else subject
             if not isinstance(name, str | os.PathLike):
                 raise Error(f"expected a recording, a name or a path, not {subject!r}")
             operands.append(self.text(name))

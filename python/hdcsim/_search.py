@@ -1,13 +1,15 @@
 """A search of a grid. Optuna chooses each batch of points, and a sweep simulates it."""
 
+import itertools
 import math
 import random
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from importlib.util import find_spec
-from numbers import Integral, Real
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
 Place = tuple[int, ...]  # for each key, the position of its value
 # So many are chosen at random, before there is anything to learn from.
 FIRST_POINTS = 8
+MOST_VALUES = 100_000  # of one key, as in a sweep
 
 
 def search(
@@ -94,8 +97,6 @@ def expanded(text: str) -> Iterator[Any]:
                 raise Error(f"the range {item!r} does not rise to its end")
             powers = (first * step**n for n in range(64) if first * step**n <= last)
             yield from powers if steps[3] == "x" else range(first, last + 1, step)
-        elif re.fullmatch(r"\s*-?\d+(\.\d*)?\s*", item):
-            yield float(item) if "." in item else int(item)
         else:
             yield item.replace(r"\,", ",")
 
@@ -108,10 +109,22 @@ class Space:
 
         self.values: dict[str, list[Any]] = {}
         self.distributions: dict[str, optuna.distributions.BaseDistribution] = {}
-        for key, given in grid_of(vary).items():
-            values = list(expanded(given)) if isinstance(given, str) else given
-            ordered = all(isinstance(value, Real) for value in values)
-            self.values[key] = values = sorted(set(values)) if ordered else values
+        self.given = grid_of(vary)
+        for key, given in self.given.items():
+            values = list(
+                itertools.islice(
+                    expanded(given) if isinstance(given, str) else given, MOST_VALUES + 1
+                )
+            )
+            if len(values) > MOST_VALUES:
+                raise Error(f"{key}: a key has at most {MOST_VALUES} values")
+            try:
+                numbered = {Decimal(str(value)): value for value in values}
+                ordered, values = True, [numbered[number] for number in sorted(numbered)]
+            except ArithmeticError:
+                unique = {v if isinstance(v, str) else n: v for n, v in enumerate(values)}
+                ordered, values = False, list(unique.values())
+            self.values[key] = values
             self.distributions[key] = (
                 IntDistribution(0, len(values) - 1)
                 if ordered
@@ -146,9 +159,9 @@ class Space:
         return self.near(tuple(trial.params[key] for key in self.values), taken)
 
 
-def sides_of(constraint: str) -> tuple[str, str] | None:
+def sides_of(constraint: object) -> tuple[str, str] | None:
     """What must be less, and what more, if it is one comparison."""
-    plain = re.fullmatch(r"([^<>=!&|?]+)([<>])=?([^<>=!&|?]+)", constraint)
+    plain = re.fullmatch(r'([^<>=!&|?"]+)([<>])=?([^<>=!&|?"]+)', str(constraint))
     if not plain or plain[1].count("(") != plain[1].count(")"):
         return None
     return (plain[1], plain[3]) if plain[2] == "<" else (plain[3], plain[1])
@@ -160,15 +173,15 @@ class Points:
     def __init__(self, workload: Studied, space: Space, options: Values) -> None:
         self.workload, self.space, self.options = workload, space, options
         self.rows: dict[Place, dict[Any, Any]] = {}
-        self.own = arguments_among(workload, space.values) if callable(workload) else []
+        self.own = arguments_among(workload, space.given) if callable(workload) else []
         self.made: dict[Place, Made] = {}
         # By how much a constraint is met says more than whether it is.
         self.sides = [s for s in map(sides_of, listed(options.get("require") or [])) if s]
 
     def _sweeps(
-        self, places: list[Place], options: Values
+        self, places: list[Place], options: Values, last: bool = False
     ) -> Iterator[tuple[list[Place], "pd.DataFrame"]]:
-        """One for each recording that these places need."""
+        """One for each recording that these places need. A batch's results must not pass for all."""
         groups: dict[Place, list[Place]] = {}
         for place in places:
             positions = self.space.positions(place)
@@ -183,14 +196,14 @@ class Points:
                 suite, given = made.suite, made.options(options)
                 points = [{**point, **made.values} for point in points]
             try:
-                yield group, swept(suite, points, given)
+                yield group, swept(suite, points, given, keep_results=last)
             except NothingLoadsError as error:
                 yield group, refused(points, error)
             except Error as error:
                 if "--column _" not in str(error):
                     raise
                 # The mistake is in a constraint, which a sweep without its sides will name.
-                swept(suite, points, {**given, "column": self.options.get("column")})
+                swept(suite, points, {**given, "column": self.options.get("column")}, False)
                 raise
 
     def simulate(self, places: list[Place]) -> None:
@@ -201,10 +214,16 @@ class Points:
             for n, pair in enumerate(self.sides)
             for name, side in zip(("less", "more"), pair, strict=True)
         ]
+        options = {**self.options, "column": listed(columns) + sides}
+        try:
+            sweeps = list(self._sweeps(places, options))
+        except Error:
+            if not self.rows:
+                raise
+            # The question may name a column that only earlier points have.
+            sweeps = list(self._sweeps([*self.rows, *places], options))
         found: dict[Place, dict[Any, Any]] = {}
-        for group, table in self._sweeps(
-            places, {**self.options, "column": listed(columns) + sides}
-        ):
+        for group, table in sweeps:
             found.update(zip(group, table.to_dict("records"), strict=True))
         self.rows |= {place: found[place] for place in places}
 
@@ -255,5 +274,5 @@ class Points:
 
     def table(self) -> "pd.DataFrame":
         """A sweep of all, which only reads what is stored, writes the report."""
-        tables = [table for _, table in self._sweeps(list(self.rows), self.options)]
+        tables = [table for _, table in self._sweeps(list(self.rows), self.options, last=True)]
         return joined(tables, self.options) if callable(self.workload) else required(tables[0])

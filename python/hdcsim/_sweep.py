@@ -4,7 +4,8 @@ import csv
 import hashlib
 import inspect
 import itertools
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,8 +35,6 @@ def sweep(workload: Studied, vary: Values, **options: Any) -> "pd.DataFrame":
     if not callable(workload):
         return required(swept(workload, grid, options))
     own = arguments_among(workload, grid)
-    if text := next((key for key in own if isinstance(grid[key], str)), None):
-        raise Error(f"the function takes {text!r}, so give its values as a list")
     tables = []
     for chosen in itertools.product(*(grid[key] for key in own)):
         made = Made(workload, dict(zip(own, chosen, strict=True)))
@@ -49,6 +48,8 @@ def sweep(workload: Studied, vary: Values, **options: Any) -> "pd.DataFrame":
 
 def grid_of(vary: Values) -> dict[str, Any]:
     """Each key's values, as a list or as the command line's text."""
+    if not isinstance(vary, Mapping):
+        raise Error(f"vary must be a dict of keys and their values, not {vary!r}")
     grid = {key: given if isinstance(given, str) else listed(given) for key, given in vary.items()}
     for key, values in grid.items():
         if not values:
@@ -56,8 +57,16 @@ def grid_of(vary: Values) -> dict[str, Any]:
     return grid
 
 
-def arguments_among(function: Maker, keys: Values) -> list[str]:
-    return [key for key in keys if key in inspect.signature(function).parameters]
+def arguments_among(function: Maker, grid: Values) -> list[str]:
+    signature = inspect.signature(function)
+    own = [key for key in grid if key in signature.parameters]
+    if text := next((key for key in own if isinstance(grid[key], str)), None):
+        raise Error(f"the function takes {text!r}, so give its values as a list")
+    try:
+        signature.bind(**dict.fromkeys(own))
+    except TypeError as error:
+        raise Error(f"the varied keys do not suit the function: {error}") from None
+    return own
 
 
 class Made:
@@ -66,7 +75,9 @@ class Made:
     def __init__(self, function: Maker, arguments: Values) -> None:
         made = function(**arguments)
         self.suite: list[Recorded] = listed(made if isinstance(made, list | tuple) else [made])
-        self.values = {key: v if np.isscalar(v) else str(v) for key, v in arguments.items()}
+        self.values = {
+            key: np.asarray(v).item() if np.isscalar(v) else str(v) for key, v in arguments.items()
+        }
         for one in self.suite:
             if not isinstance(one, Recorded):
                 raise Error(f"the function must return a recording, not {type(one).__name__}")
@@ -79,20 +90,23 @@ class Made:
 
 
 def swept(
-    workload: Subject | Sequence[Subject], points: Values | list[Values], options: Values
+    workload: Subject | Sequence[Subject],
+    points: Values | list[Values],
+    options: Values,
+    keep_results: bool = True,
 ) -> "pd.DataFrame":
     """The results.csv of a grid, or of a list of points."""
     import pandas as pd
 
-    request = Request(workload, {**options, "out": None})
-    out = Path(options.get("out") or request.scratch.path / "sweep")
+    given = options.get("out")
+    request = Request(workload, {**options, "out": None}, Path(given, "inputs") if given else None)
+    out = Path(given or request.scratch.path / "sweep")
     if isinstance(points, list):
-        # A Slurm task reads it too, and sees only the sweep's folder.
-        out.mkdir(parents=True, exist_ok=True)
-        with (out / ".points.csv").open("w", newline="") as file:
+        listing = request.new_file("points.csv")
+        with listing.open("w", newline="") as file:
             rows = ([request.text(value) for value in point.values()] for point in points)
             csv.writer(file, quoting=csv.QUOTE_ALL).writerows([list(points[0]), *rows])
-        request.add("points", out / ".points.csv")
+        request.add("points", request.kept(listing))
     else:
         for key, values in points.items():
             texts = [request.text(value).replace(",", r"\,") for value in listed(values)]
@@ -101,8 +115,12 @@ def swept(
     status, message = request.call("sweep", f"--out={out}")
     # Each point has a status of its own. A sweep that is refused may leave an older one's results.
     if (status not in (0, 1, 3) and "every point failed;" not in message) or not results.exists():
+        message = re.sub(r"^.*/points\.csv(:\d+)?: ", "", message)  # which the user never saw
         raise (NothingLoadsError if "every point failed to load" in message else Error)(message)
-    table = pd.read_csv(results, keep_default_na=False, na_values="")
+    table = pd.read_csv(results, keep_default_na=False, na_values=["", "nan", "-nan"])
+    if not keep_results:
+        results.unlink()
+        (out / "report.html").unlink()
     return table.replace(r"^'(?=[=+\-@])", "", regex=True)  # which was for spreadsheets
 
 

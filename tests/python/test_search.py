@@ -1,5 +1,7 @@
+import numpy as np
 import pandas as pd
 import pytest
+import torch
 import torchhd
 
 import hdcsim
@@ -41,11 +43,67 @@ def test_a_search_finds_the_best_of_its_grid_and_goes_on_where_it_stopped(tmp_pa
 def test_several_objectives_over_a_suite_with_points_that_cannot_run():
     grid = {"shared.banks": [0, 2, 8, 32], "clusters": [1, 2, 4], "core.policy": ["fair", "greedy"]}
     table = hdcsim.search(
-        ["histogram", "reduce"], grid, 14, minimise=["histogram.seconds", "area_mm2"], prune=True
+        ["histogram", "reduce"],
+        grid,
+        14,
+        minimise=["histogram.seconds", "area_mm2"],
+        require="clusters < 4",
+        prune=True,
     )
     assert len(table.drop_duplicates(list(grid))) == 14
-    assert set(table.status) == {"ok", "invalid"}
+    assert set(table.status) == {"ok", "invalid", "pruned"}
     assert table.pareto.sum() > 1
+
+
+def dot_product(dim):
+    torch.manual_seed(0)
+    a, b = torchhd.random(2, dim)
+    with hdcsim.record() as program:
+        torchhd.dot(a, b)
+    return program
+
+
+SMALL = {"clusters": [1, 2, 4], "shared.banks": [2, 8, 16, 32]}
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        lambda: {"workload": "histogram", "parameters": {"input": np.arange(99, dtype="u1")}},
+        lambda: {"workload": [dot_product(256), dot_product(512)]},
+    ],
+)
+def test_arrays_and_recordings_lie_in_the_folder_so_that_it_resumes(tmp_path, given):
+    for _ in range(2):
+        hdcsim.search(**given(), vary=SMALL, budget=10, out="study")
+    assert len(list(tmp_path.glob("study/points/*.json"))) == 10
+    assert not (tmp_path / "study/earlier").exists()
+    assert "/hdcsim-" not in (tmp_path / "study/report.html").read_text()
+
+
+def test_a_search_that_is_cut_short_leaves_no_results(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    hdcsim.search("reduce", SMALL, budget=9, out="study")
+    monkeypatch.setattr("hdcsim._search.Points.study", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        hdcsim.search("reduce", SMALL, budget=12, out="study")
+    assert not (tmp_path / "study/results.csv").exists()
+
+
+def test_columns_that_some_points_lack_or_that_are_no_numbers():
+    table = hdcsim.search(
+        "histogram",
+        {"arch": ["edge", "default", "edge"], "clusters": "1..4", "clock_ghz": "3e-1,.1,0.2"},
+        budget=30,
+        parameters={"bytes": 999},
+        column={"w": "0 / (clusters - 1) + seconds"},
+        minimise="w",
+        require="utilisation.simd < 2",
+    )
+    assert len(table) == 24
+    assert table.w.isna().equals(table.clusters == 1)
 
 
 def test_a_function_makes_each_recording_once():
@@ -53,10 +111,7 @@ def test_a_function_makes_each_recording_once():
 
     def model(dim):
         made.append(dim)
-        a, b = torchhd.random(2, dim)
-        with hdcsim.record() as program:
-            torchhd.dot(a, b)
-        return program
+        return dot_product(dim)
 
     grid = {"dim": [256, 4096, 65536], "simd.width_bits": [64, 256, 1024, 4096]}
     table = hdcsim.search(model, grid, budget=100, minimise="cycles", require="dim > 256")
@@ -71,7 +126,11 @@ def test_a_function_makes_each_recording_once():
         ({"budget": 0}, "budget must be"),
         ({"seed": 1.5}, "seed must be"),
         ({"vary": {}}, "what to vary"),
-        ({"vary": {"seeed": [1, 2]}}, "did you mean 'seed'"),
+        ({"vary": ["seed"]}, "must be a dict"),
+        ({"vary": {"seed": "1..99999999999"}}, "at most"),
+        ({"workload": dot_product}, "missing a required argument: 'dim'"),
+        ({"out": "/dev/null"}, "cannot write"),
+        ({"vary": {"seeed": [1, 2]}}, "^unknown.*did you mean 'seed'"),
         ({"vary": {"seed": "4..1"}}, "does not rise"),
         ({"vary": {"shared.banks": [0]}}, "shared.banks"),
         ({"minimise": "secs"}, "'secs' is not a column"),
@@ -81,4 +140,4 @@ def test_a_function_makes_each_recording_once():
 )
 def test_a_mistake_is_refused(options, cause):
     with pytest.raises(hdcsim.Error, match=cause):
-        hdcsim.search("histogram", **{"vary": {"seed": range(20)}, **options})
+        hdcsim.search(**{"workload": "histogram", "vary": {"seed": range(20)}, **options})

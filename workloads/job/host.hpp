@@ -55,6 +55,9 @@ class Host {
 
   /// The file that `--dump model=FILE` writes; empty if the workload has no model to save.
   [[nodiscard]] virtual std::string saved_model(const Job& /*job*/) const { return {}; }
+
+  /// All that `reference` leaves for `score`, since a sweep restores this in place of calling it.
+  Metrics noted;
 };
 
 }  // namespace hdcsim

@@ -174,7 +174,7 @@ void ReferenceLibrary::call(const char* function, const Job& job, Expectations* 
   auto* const entry = reinterpret_cast<void (*)(hdcsim_job*)>(dlsym(handle_.get(), function));
   if (entry == nullptr) return;
   Call answers{
-      {integer, real, text, buffer, expected, metric, fail, failed}, job, expectations, metrics};
+      {integer, real, text, buffer, expected, metric, fail, failed}, job, expectations, noted};
   try {
     entry(&answers);
   } catch (const std::exception& error) {
@@ -185,15 +185,20 @@ void ReferenceLibrary::call(const char* function, const Job& job, Expectations* 
 
 Expectations ReferenceLibrary::reference(const Job& job) {
   Expectations expectations;
+  Expectations of_shipped;
+  if (shipped_ != nullptr) {
+    of_shipped = shipped_->reference(job);
+    noted = shipped_->noted;
+  }
   call("hdcsim_reference", job, &expectations);
-  if (shipped_ != nullptr) expectations.merge(shipped_->reference(job));
+  expectations.merge(of_shipped);
   return expectations;
 }
 
 Metrics ReferenceLibrary::score(const Job& job) {
   Metrics all = shipped_ != nullptr ? shipped_->score(job) : Metrics{};
   call("hdcsim_score", job, nullptr);
-  for (const auto& [name, value] : metrics) set_metric(all, name, value);
+  for (const auto& [name, value] : noted) set_metric(all, name, value);
   return all;
 }
 

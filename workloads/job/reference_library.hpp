@@ -29,8 +29,6 @@ class ReferenceLibrary : public Host {
   }
   bool has_score();
 
-  Metrics metrics;  ///< that it has given so far
-
  private:
   [[noreturn]] void refuse(std::string_view cause) const;
   /// Calls the function, if the library has it.

@@ -246,7 +246,7 @@ std::vector<std::string> notes_of(const RunResult& result) {
   if (idle > 0.5 &&
       std::ranges::none_of(shares, [](const auto& unit) { return unit.second > 0.75; })) {
     sentences.push_back(fmt::format(
-        "most of the machine is unused: its cores have no thread in {:.0f}% of their cycles.",
+        "most of the machine is unused: its cores have no thread awake in {:.0f}% of their cycles.",
         100 * idle));
   }
   // A unit that has parts, such as cells, may be busy while most of those are not.

@@ -124,8 +124,12 @@ Axis Axis::parse(const std::string& text, const std::vector<Parameter>& architec
 std::vector<Point> read_points(const std::string& file, const std::vector<Parameter>& architecture,
                                const std::vector<Parameter>& workload, std::vector<Axis>& axes) {
   const std::string text = read_text(file);
-  CsvScanner scanner(text, ',');
   CsvRow row;
+  char delimiter = ',';
+  for (const char other : {';', '\t'}) {
+    if (CsvScanner(text, other).next(row) && row.width() > 1) delimiter = other;
+  }
+  CsvScanner scanner(text, delimiter);
   scanner.next(row);
   std::vector<Parameter> declared;
   for (std::size_t i = 0; i < row.width(); ++i) {

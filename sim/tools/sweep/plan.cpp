@@ -70,7 +70,14 @@ void Plan::add_axis(Axis axis) {
       throw InputError(fmt::format("'{}' is varied twice", axis.column));
   }
   if (axis.target == Axis::Target::base_architecture) {
-    for (const Constant& name : axis.values) add_base(constant_text(name));
+    for (const Constant& name : axis.values) {
+      try {
+        add_base(constant_text(name));
+      } catch (const InputError& error) {
+        if (request_.points.empty()) throw;
+        throw InputError({request_.points}, fmt::format("in the column 'arch': {}", error.what()));
+      }
+    }
   }
   axes_.push_back(std::move(axis));
 }

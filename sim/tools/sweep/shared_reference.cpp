@@ -1,7 +1,8 @@
-// The file is an Outcome with the metrics that a user's kernel gave, and a 0. For each buffer
+// The file is an Outcome with the metrics that the reference noted, and a 0. For each buffer
 // that the reference fills it then has the values, and their bounds if its check has those.
 #include "sim/tools/sweep/shared_reference.hpp"
 
+#include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/file_lock.hpp"
 #include "sim/tools/sweep/outcome.hpp"
@@ -53,20 +54,23 @@ bool share_reference(Job& job, const std::filesystem::path& folder, const std::s
   auto* const library = dynamic_cast<ReferenceLibrary*>(job.host.get());
   // A user's kernel may have left something in its own memory for its score.
   if (library != nullptr && library->has_score()) return false;
-  Metrics none;
-  Metrics& metrics = library != nullptr ? library->metrics : none;
+  Metrics& metrics = job.host->noted;
   std::vector<JobBuffer*> buffers;
   for (JobBuffer& buffer : job.buffers) {
     if (buffer.comparison.kind != Comparison::Kind::none && !buffer.expected)
       buffers.push_back(&buffer);
   }
 
-  std::filesystem::create_directories(folder);
+  std::error_code ignored;
+  std::filesystem::create_directories(folder, ignored);
   const FileLock lock(folder / (key + ".lock"), FileLock::Patience::wait);
   const std::filesystem::path file = folder / key;
   if (std::filesystem::exists(file) && restore(read_back(file), buffers, metrics)) return true;
   set_expectations(job, job.host->reference(job));
-  write_file(file, stored(buffers, metrics));
+  try {
+    write_file(file, stored(buffers, metrics));
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the next point computes its own
+  }
   return true;
 }
 

@@ -45,6 +45,29 @@ TEST_CASE("bursts are t_ccd_l apart in a group, and back to back in two", "[dram
   CHECK(each({{0}, {4 * kGroup}}) == 6);
 }
 
+TEST_CASE("one group has the short times, unless the long ones are set", "[dram]") {
+  const auto each = [](const Settings& settings) {
+    return (clocks(in_turn({{0}}, 120), settings) - clocks(in_turn({{0}}, 60), settings)) / 60;
+  };
+  CHECK(each({"dram.groups=1"}) == 4);
+  CHECK(each({"dram.groups=1", "dram.t_ccd_l=9"}) == 9);
+}
+
+TEST_CASE("banks-first puts the next row in the same group", "[dram]") {
+  const Requests two_rows = in_turn({{0}, {kGroup}}, 120);
+  CHECK(clocks(two_rows, {"dram.mapping=banks-first"}) > clocks(two_rows) + 200);
+  CHECK_THROWS_AS(clocks(two_rows, {"dram.mapping=banks-first", "dram.banks=10"}), InputError);
+}
+
+TEST_CASE("a row can always be opened between two refreshes", "[dram]") {
+  for (const std::string key : {"t_rrd_s", "t_rrd_l", "t_faw", "t_rcd"}) {
+    for (std::uint64_t time = 3800; time < 4300; time += 10)
+      CHECK(
+          replayed({{0, time}, {kRow, time}}, {"dram." + key + "=3900"}, "dram-hbm2").total.cycles >
+          time);
+  }
+}
+
 TEST_CASE("a second rank opens rows beside the first", "[dram]") {
   Requests rows;
   for (std::uint64_t i = 0; i < 1000; ++i)
@@ -59,7 +82,7 @@ TEST_CASE("a read after a write waits for the bus to turn", "[dram]") {
   CHECK(clocks(write_then_read, {"dram.queue=1", "dram.t_wtr=50"}) ==
         clocks(write_then_read, {"dram.queue=1", "dram.t_wtr=10"}) + 40);
   const Requests copy = in_turn({{0}, {kGroup, 0, true}}, 256);
-  CHECK(clocks(copy) < clocks(copy, {"dram.queue=4", "dram.bank_queue=1"}) - 200);
+  CHECK(clocks(copy) < clocks(copy, {"dram.queue=1", "dram.bank_queue=1"}) - 200);
 }
 
 TEST_CASE("a row switch costs the same whenever it was asked for", "[dram]") {

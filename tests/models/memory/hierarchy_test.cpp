@@ -129,8 +129,7 @@ TEST_CASE("a stream gets most of the DRAM's peak, but for its refreshes", "[memo
   CHECK(run.count(writes ? "dram.read_bytes" : "dram.written_bytes") == 0);
   const double share =
       static_cast<double>(bytes) / static_cast<double>(run.statistics.cycles) / (2 * device.peak);
-  // Eight threads' writes meet in the few banks of LPDDR4, and each row recovers for long.
-  CHECK(share > (writes && device.name == "lpddr4" ? 0.75 : 0.9));
+  CHECK(share > 0.9);
   CHECK(share < 0.97);
   CHECK(run.statistics.utilisation().at("dram") == Catch::Approx(share).epsilon(0.001));
 }

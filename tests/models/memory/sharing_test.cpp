@@ -33,6 +33,8 @@ TEST_CASE("an L1 hit takes as long as its fullest bank of tags or of data", "[me
   CHECK(cycles_for(kLoad, 32, banked) == 32);
   CHECK(cycles_for(kLoad, 33, banked) == 8);
   CHECK(cycles_for(kLoad, 4 * 32 + 1, banked) == 32);
+  CHECK(cycles_for("vgather.i64 _, [data], v1", 0, banked) ==
+        cycles_for("vgather.i64 _, [data], v1", 0, {}));
   const std::string both = kLoad + "\nvgather.i32 _, [near], v1";
   CHECK(cycles_for(both, 8, {"l1.banks=32"}) == 9);
   CHECK(cycles_for(both, 8, {"l1.banks=32", "l1.unified=true"}) == 16);
@@ -93,6 +95,15 @@ TEST_CASE("a miss fetches whole blocks, and a prefetcher the lines after", "[mem
   CHECK(ahead.count("l1.misses") == 1);
   CHECK(ahead.count("l1.prefetches") == 255 + 8);
   CHECK(ahead.cycles < plain.cycles / 4);
+}
+
+TEST_CASE("the first fault is reported, though another cluster has run past it", "[memory]") {
+  CHECK_THROWS_WITH(
+      simulate(".shared t, 64\nid.group r0\nbne r0, 0, other\n"
+               "loop 1000\nstore.u32 [t], r0\nendloop\nstore.u32 [t + 64], r0\n"
+               "other:\nloop 10\nload.u32 r2, [data]\nendloop\nstore.u32 [data - 4], r0",
+               {.threads = 2, .groups = 2}),
+      Catch::Matchers::ContainsSubstring("group 1"));
 }
 
 TEST_CASE("a compare reaches a branch, and a flag a mask, after their latencies", "[formulas]") {

@@ -88,7 +88,11 @@ TEST_CASE("a sweep with no room keeps its points, and leaves no part of a file",
 
   // Once there are points to run, the older results go, lest they pass for the new ones.
   fails_at(".json", 300, "dim=64,128,256");
-  CHECK(files_in(folder.path()).size() == files.size() - 2);
+  std::set<fs::path> left = files_in(folder.path());
+  std::erase_if(left, [&](const fs::path& path) {
+    return path.parent_path().filename() == "references" && !files.contains(path);
+  });
+  CHECK(left.size() == files.size() - 2);
   REQUIRE(run_capped({}, sweep + Arguments{"dim=64,128"}).status == 0);
   CHECK(read_bytes(folder.path() / "results.csv") == results);
 }

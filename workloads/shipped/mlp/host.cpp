@@ -125,8 +125,10 @@ class Mlp : public Classifier {
                     {"first_w2", after_step(net.w2, w2, batch)}};
     }
     const std::vector<std::int32_t> predictions = net.predict(floats("test_inputs"));
-    native_correct_ = std::transform_reduce(truth_.begin(), truth_.end(), predictions.begin(), 0.0,
-                                            std::plus(), std::equal_to());
+    const double correct = std::transform_reduce(truth_.begin(), truth_.end(), predictions.begin(),
+                                                 0.0, std::plus(), std::equal_to());
+    if (!truth_.empty())
+      noted = {{"reference_accuracy", correct / static_cast<double>(truth_.size())}};
     return expected;
   }
 
@@ -139,9 +141,7 @@ class Mlp : public Classifier {
                       "try a 'rate' below {}.",
                       job.real("rate")));
     }
-    if (!truth_.empty())
-      metrics.emplace_back("reference_accuracy",
-                           native_correct_ / static_cast<double>(truth_.size()));
+    metrics.insert(metrics.end(), noted.begin(), noted.end());
     const Array& errors = job.array("squared_errors");
     if (errors.size() == 0) return metrics;
     metrics.emplace_back("first_loss", errors.value(0) / static_cast<double>(count_));
@@ -152,7 +152,6 @@ class Mlp : public Classifier {
 
  private:
   std::size_t count_ = 0;  ///< of training samples
-  double native_correct_ = 0;
 };
 
 }  // namespace

@@ -32,6 +32,8 @@ TEST_CASE("a point fails with any of its suite, and says which", "[sweep]") {
                                counting.out(), "--max-cycles", "20000", "--vary", "n=1,99999"});
   CHECK(reply.status == 0);
   CHECK(column_of(counting.out(), "status") == Arguments{"ok", "fault"});
+  CHECK_THAT(column_of(counting.out(), "reason")[1],
+             ContainsSubstring(counting.folder.path().string()));
   CHECK(column_of(counting.out(), "cycles")[1].empty());
   CHECK_FALSE(column_of(counting.out(), "histogram.cycles")[1].empty());
 }
@@ -47,6 +49,9 @@ TEST_CASE("listed points are those of a grid, and share its results", "[sweep]")
   const Reply reply = command(listing("\xEF\xBB\xBFnote, n\r\n\"a,b\", 3\r\n\r\nc,1\r\n"));
   CHECK_THAT(reply.out, ContainsSubstring(counts_text(1, 1)));
   CHECK(column_of(counting.out(), "said") == Arguments{"a,b", "c"});
+  for (const char* text : {"note;n\na,b;3", "note\tn\na,b\t3"})
+    CHECK_THAT(command(listing(text)).out, ContainsSubstring(counts_text(0, 1)));
+  require_failure(listing("arch\nedgy"), 2, {"p.csv", "did you mean 'edge'"});
   require_failure(listing("n\n1\n2\n1"), 2, {"p.csv:4", "listed twice"});
   require_failure(listing("n,note\n1"), 2, {"p.csv:2", "expected 2 values"});
   require_failure(listing("n\nx"), 2, {"p.csv:2", "'x'"});
@@ -104,6 +109,13 @@ buffers.y = { type = "i32", shape = 1, check = "exact" })");
   CHECK(column_of(out, "half") == Arguments{"0.5", "0.5", "0.5", "1", "1", "1"});
   CHECK(sweep("n=3").status == 1);
   CHECK(column_of(out, "status") == Arguments(3, "mismatch"));
+}
+
+TEST_CASE("a shared reference keeps the figures that it works out", "[sweep]") {
+  const TempDir out;
+  REQUIRE(command({"sweep", "mlp", "--out", out.path(), "--vary", "clusters=1,2"}).status == 0);
+  for (const std::string& cell : column_of(out.path(), "reference_accuracy"))
+    CHECK(std::stod(cell) > 0.9);
 }
 
 }  // namespace

@@ -29,7 +29,11 @@ TEST_CASE("the presets are within their targets, and the manual has the current 
       {"logic_delay", 0.2},         {"rahimi_rtl", 0.1},
       {"menon_rtl", 0.1},           {"menon_energy", 0.5},
       {"datta_energy", 0},          {"hypercorex_area", 0.3},
-      {"in_memory_chips", 0.3},     {"pcm_cells", 0.01}};
+      {"in_memory_chips", 0.3},     {"pcm_cells", 0.01},
+      {"h100_control", 0.06},       {"h100_global_memory", 0.08},
+      {"h100_chip_memory", 0.1},    {"h100_blind", 0.08},
+      {"h100_blind_chip", 0.1},     {"dram_finish", 0.05},
+      {"dram_latency", 0.1}};
   const std::vector<ValidationTable> tables = validate(validation_folder());
   std::size_t checked = 0;
   for (const ValidationTable& table : tables) {
