@@ -131,5 +131,22 @@ TEST_CASE("a Slurm sweep survives a small site, the user's settings and a requeu
                  ContainsSubstring("n=7: ok\n" + counts_text(1, 2)));
 }
 
+TEST_CASE("a search makes each batch a Slurm job, and finds what it does here", "[slurm]") {
+  const std::string python = source_dir() / "build/venv/bin/python";
+  if (!std::filesystem::exists(python)) skip("build/venv");
+  const SlurmSite site("");
+  const TempDir out;
+  const Reply reply = site.run({python, "-B", "-c", R"(
+import sys, hdcsim
+given = {"vary": {"clusters": "1..4", "shared.banks": "2..32x2"}, "budget": 10, "batch": 2}
+there = hdcsim.search("reduce", **given, slurm=True, tasks=2, out=sys.argv[1])
+print(len(there), there.equals(hdcsim.search("reduce", **given))))",
+                                out.path()});
+  CHECK_THAT(reply.out, ContainsSubstring("10 True"));
+  CHECK(std::ranges::count_if(
+            std::filesystem::directory_iterator(out.path() / "slurm"),
+            [](const auto& file) { return file.path().string().ends_with("_0.log"); }) == 2);
+}
+
 }  // namespace
 }  // namespace hdcsim::test
