@@ -181,7 +181,7 @@ class Points:
     def _sweeps(
         self, places: list[Place], options: Values, last: bool = False
     ) -> Iterator[tuple[list[Place], "pd.DataFrame"]]:
-        """One for each recording that these places need. A batch's results must not pass for all."""
+        """One for each recording that these places need. Only the last leave their results."""
         groups: dict[Place, list[Place]] = {}
         for place in places:
             positions = self.space.positions(place)
@@ -246,7 +246,7 @@ class Points:
         return excesses.fillna(excesses.max()).fillna(1.0)
 
     def study(self, seed: int) -> "optuna.Study":
-        """All that is known, on the scales that suit it now. A point that did not run is the worst."""
+        """All that is known, on scales that suit it now. A point that did not run is the worst."""
         import optuna
         import pandas as pd
 

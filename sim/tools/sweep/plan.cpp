@@ -49,6 +49,7 @@ Plan::Plan(Request request) : request_(std::move(request)) {
   add_base(request_.architecture);
   const std::vector<Parameter> machine = Architecture().parameters();
   std::vector<Axis> axes;
+  axes.reserve(request_.varied.size());
   for (const std::string& text : request_.varied)
     axes.push_back(Axis::parse(text, machine, workload));
   points_ = axes.empty() ? read_points(request_.points, machine, workload, axes)

@@ -95,6 +95,7 @@ Outcome simulate_point(const Plan& plan, const Folder& folder, std::size_t row) 
     if (!inputs.refusal.empty()) throw InputError(inputs.refusal);
     static_cast<void>(Die(architecture, plan.technology(architecture)));
     std::vector<Outcome> members;
+    members.reserve(inputs.suite.size());
     for (Inputs::Member& member : inputs.suite)
       members.push_back(simulate_member(plan, folder, architecture, std::move(member)));
     outcome = members.size() == 1 ? members.front() : of_suite(plan.request().suite, members);
