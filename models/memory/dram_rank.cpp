@@ -105,9 +105,8 @@ void DramRank::delay_later(Visits& visits, Visits::iterator visit) {
       command = visit->open;
     }
   }
-  const std::uint64_t first = command;
   const std::uint64_t in_group =
-      spaced ? group.commands.book(now, first, bursts.count * d.t_ccd_l) - d.t_ccd_l : first;
+      spaced ? group.commands.book(now, command, bursts.count * d.t_ccd_l) - d.t_ccd_l : command;
   // Bursts for rows that are open can be put with others of their rank.
   const std::uint64_t driver = bursts.write ? 0 : 1 + bursts.rank;
   const std::uint64_t before = std::exchange(bus.driver, driver);
@@ -121,16 +120,15 @@ void DramRank::delay_later(Visits& visits, Visits::iterator visit) {
 
   // Reads come first: a write waits for those before it, but not for those that are to follow.
   const std::uint64_t after_read = d.t_cl + d.burst_clocks() + d.t_rtrs - std::min(d.t_cl, d.t_cwl);
+  const std::uint64_t data_end = command + to_data + d.burst_clocks();
   if (bursts.write) {
-    no_reads_.cover(now, from - std::min(from, after_read - 1),
-                    command + d.t_cwl + d.burst_clocks() + d.t_wtr);
+    no_reads_.cover(now, from - std::min(from, after_read - 1), data_end + d.t_wtr);
   } else {
     no_writes_.cover(now, from, command + after_read);
   }
   ++visit->requests;
   visit->command = std::max(visit->command, command);
-  visit->end = std::max(visit->end,
-                        command + (bursts.write ? d.t_cwl + d.burst_clocks() + d.t_wr : d.t_rtp));
+  visit->end = std::max(visit->end, bursts.write ? data_end + d.t_wr : command + d.t_rtp);
   delay_later(bank.visits, visit);
   bank.queue.stay(arrival, command);
   return {entered, command};

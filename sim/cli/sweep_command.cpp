@@ -192,8 +192,11 @@ Status run_sweep(const Invocation& call) {
   std::vector<Outcome> outcomes(plan.size());
   Rows all;
   for (std::size_t row = 0; row < plan.size(); ++row) {
-    const auto ruled_out = call.has("prune") ? pruned(plan, row, question) : std::nullopt;
-    ruled_out ? void(outcomes[row] = *ruled_out) : all.push_back(row);
+    if (const auto ruled_out = call.has("prune") ? pruned(plan, row, question) : std::nullopt) {
+      outcomes[row] = *ruled_out;
+    } else {
+      all.push_back(row);
+    }
   }
   const Rows rows = clear_unfinished(plan, folder, all, jobs);
   if (!rows.empty()) {
